@@ -43,7 +43,7 @@ class ArchitectureTest {
             List.of("repair", "imports"),
             List.of("presence", "nearby", "riders", "threads", "rooms"),
             List.of("events"),
-            List.of("people", "fleet"),
+            List.of("people", "fleet", "zones"),
             List.of("erasure"),
             List.of("auth", "archive", "bus", "geo"),
             List.of("shard"),

@@ -66,6 +66,7 @@ public final class ApiServer implements AutoCloseable {
     private final Authenticator tokens;
     private final Loop loop;
     private final int maxBodyBytes;
+    private final int largeBodyBytes;
     private final List<String> origins;
 
     /** Browser pages from the {@code origins} may call the API. {@code *} allows any origin. */
@@ -75,6 +76,7 @@ public final class ApiServer implements AutoCloseable {
         this.tokens = tokens;
         this.loop = loop;
         this.maxBodyBytes = limits.bodyBytes();
+        largeBodyBytes = Math.max(maxBodyBytes, limits.largeBodyBytes());
         this.telemetry = telemetry;
         rates = new RequestRates(limits, loop.clock(), telemetry);
         queues = new RequestQueues(task -> vertx.runOnContext(now -> task.run()), telemetry);
@@ -114,19 +116,28 @@ public final class ApiServer implements AutoCloseable {
         if (!origins.isEmpty()) {
             every.handler(new CrossOrigin(origins, endpoints));
         }
-        every.handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes)).failureHandler(this::failed);
-        for (Endpoint endpoint : endpoints) {
-            // Normalizing would read the ids "." and ".." as steps in the path.
-            Route route = router.route(
-                            Endpoint.PARAMETER.matcher(endpoint.path()).replaceAll(":$1"))
-                    .useNormalizedPath(false);
-            endpoint.methods().forEach(method -> route.method(HttpMethod.valueOf(method)));
-            route.handler(context -> serve(endpoint, context));
-        }
+        endpoints.stream()
+                .filter(Endpoint::takesALargeBody)
+                .forEach(endpoint -> route(router, endpoint)
+                        .handler(BodyHandler.create(false).setBodyLimit(largeBodyBytes))
+                        .failureHandler(context -> failed(context, largeBodyBytes, "limits.large-body")));
+        // A body that has been read above is left alone here.
+        router.route()
+                .handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes))
+                .failureHandler(context -> failed(context, maxBodyBytes, "limits.frame"));
+        endpoints.forEach(endpoint -> route(router, endpoint).handler(context -> serve(endpoint, context)));
         Stream.of(400, 404, 405)
                 .forEach(status -> router.errorHandler(
                         status, context -> refusedByRouter(status).send(context.response())));
         return router;
+    }
+
+    private static Route route(Router router, Endpoint endpoint) {
+        // Normalizing would read the ids "." and ".." as steps in the path.
+        Route route = router.route(Endpoint.PARAMETER.matcher(endpoint.path()).replaceAll(":$1"))
+                .useNormalizedPath(false);
+        endpoint.methods().forEach(method -> route.method(HttpMethod.valueOf(method)));
+        return route;
     }
 
     private void serve(Endpoint endpoint, RoutingContext context) {
@@ -221,11 +232,16 @@ public final class ApiServer implements AutoCloseable {
         telemetry.failures(BackgroundWork.HTTP_CONNECTION).accept(failure);
     }
 
-    private void failed(RoutingContext context) {
+    private void failed(RoutingContext context, int bodyBytes, String setting) {
         OutOfMemory.check(context.failure());
         Problem problem = context.failure() instanceof Refusal refusal
                 ? Problem.of(refusal, Access.ANYONE)
-                : refusedByRouter(context.statusCode());
+                : context.statusCode() == 413
+                        ? Problem.of(
+                                413,
+                                Refusal.Code.TOO_LARGE.word(),
+                                Futures.message(Refusal.pastLimit("bytes in a body", bodyBytes, setting)))
+                        : refusedByRouter(context.statusCode());
         problem.send(context.response());
     }
 
@@ -239,11 +255,7 @@ public final class ApiServer implements AutoCloseable {
             case 404 ->
                 Problem.of(404, Refusal.Code.NOT_FOUND.word(), "There is no such route. /openapi.json lists them.");
             case 405 -> Problem.of(405, "method_not_allowed", "This route does not take that method.");
-            case 413 ->
-                Problem.of(
-                        413,
-                        Refusal.Code.TOO_LARGE.word(),
-                        Futures.message(Refusal.pastLimit("bytes in a body", maxBodyBytes, "limits.frame")));
+
             default ->
                 Problem.of(
                         400,

@@ -1,5 +1,6 @@
 package dev.muster.core.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -65,6 +66,11 @@ public record Endpoint(
      */
     List<String> methods() {
         return method.equals("GET") && access == Access.ANYONE ? List.of(method, "HEAD") : List.of(method);
+    }
+
+    /** A zone's outline, and the backlog of a phone that would resend it for days, may be larger than {@code limits.frame}. */
+    boolean takesALargeBody() {
+        return access == Access.TRACKER || (body == JsonNode.class && method.equals("PUT"));
     }
 
     Endpoint withBody(Class<?> type) {

@@ -56,8 +56,9 @@ public final class EndpointTable {
                                 request -> features.rooms().read(new RoomName(request.path("room"))))),
                         new NearbyEndpoints(features.nearby()).all(),
                         new RiderEndpoints(features.riders()).all(),
+                        new ZoneEndpoints(features.riders()).all(),
                         new ThreadEndpoints(features.messaging()).all(),
-                        new TrackEndpoints(features.riders().pings(), node.telemetry()).all()));
+                        new TrackEndpoints(features.riders().phones()).all()));
     }
 
     private static List<Endpoint> whileServing(ApiBackend node, Stream<List<Endpoint>> groups) {

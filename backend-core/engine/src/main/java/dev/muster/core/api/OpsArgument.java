@@ -4,6 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
@@ -45,6 +46,8 @@ sealed interface OpsArgument {
             return new Range();
         } else if (type == Position.class) {
             return new Coordinates();
+        } else if (type == JsonNode.class) {
+            return new Body(type);
         } else if (!type.isRecord()) {
             throw new IllegalArgumentException("An argument of " + type + " needs a @Param.");
         }

@@ -9,6 +9,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SweepApi;
 import dev.muster.core.ops.UserQueries;
+import dev.muster.core.ops.ZoneQueries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -24,6 +25,7 @@ record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, C
         return Stream.of(
                         serve(Inspector.class, request -> inspector),
                         serve(RiderQueries.class, request -> inspector.riders()),
+                        serve(ZoneQueries.class, request -> inspector.zones()),
                         serve(UserQueries.class, request -> inspector.users()),
                         serve(MonitoringQueries.class, request -> inspector.monitoring()),
                         serve(HeatQueries.class, request -> inspector.heat()),

@@ -5,7 +5,7 @@ import static dev.muster.core.api.ReportFields.text;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.muster.core.riders.DropReason;
+import dev.muster.core.model.DropReason;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

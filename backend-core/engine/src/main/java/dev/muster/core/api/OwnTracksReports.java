@@ -3,7 +3,7 @@ package dev.muster.core.api;
 import static dev.muster.core.api.ReportFields.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.riders.DropReason;
+import dev.muster.core.model.DropReason;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -12,6 +12,7 @@ record Parameter(String name, String type, String meaning, boolean required) {
     static final Parameter CURSOR = text("cursor", "The next of the page before");
     static final Parameter LATITUDE = new Parameter("latitude", "number", "In degrees", true);
     static final Parameter LONGITUDE = new Parameter("longitude", "number", "In degrees", true);
+    static final Parameter TAGS = text("tags", RiderQueries.TAGS);
     static final Parameter REASON = text("reason", "Why, for the audit log");
 
     static Parameter text(String name, String meaning) {

@@ -1,6 +1,6 @@
 package dev.muster.core.api;
 
-import dev.muster.core.riders.DropReason;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.riders.PhoneReport;
 
 /** The outcome of reading one message from a phone app. */

@@ -1,8 +1,8 @@
 package dev.muster.core.api;
 
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.riders.DropReason;
 import dev.muster.core.riders.PhoneReport;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -27,6 +27,7 @@ import dev.muster.core.model.RoomName;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.rooms.MemberState;
@@ -42,7 +43,8 @@ import org.jspecify.annotations.Nullable;
 /** JSON Schemas of the records that endpoints take and return, as {@link Json} writes them. */
 final class Schemas {
     private static final String PLACE = "components/schemas";
-    private static final Set<Class<?>> IDS = Set.of(UserId.class, DeviceId.class, ThreadId.class, RoomName.class);
+    private static final Set<Class<?>> IDS =
+            Set.of(UserId.class, DeviceId.class, ThreadId.class, RoomName.class, ZoneName.class);
 
     private final SchemaBuilder builder;
     private final Map<String, String> aliases = new TreeMap<>();

@@ -1,32 +1,25 @@
 package dev.muster.core.api;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Refusal;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.model.UserId;
 import dev.muster.core.riders.PhoneReport;
-import dev.muster.core.riders.PingHandler;
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.riders.PhoneReports;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/**
- * Where phone apps send fixes. They resend a refused fix for days and hold the rest of their queue behind it, so a fix
- * that can never be accepted is answered 200, dropped and counted. Only an outage is an error worth a retry.
- */
-record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
+/** Where phone apps send their reports. One that can never be accepted is answered 200 too: only an outage is worth a retry. */
+record TrackEndpoints(PhoneReports phones) {
     private static final Parameter[] OSMAND = {
         Parameter.decimal("lat", "The latitude"),
         Parameter.decimal("lon", "The longitude"),
-        Parameter.text("timestamp", "Seconds or milliseconds since 1970, or ISO 8601")
+        Parameter.text("timestamp", "Seconds or milliseconds since 1970, or ISO 8601"),
+        Parameter.decimal("accuracy", "In metres")
     };
 
     @SchemaName(value = "TrackResult", alias = "Outcome")
@@ -56,31 +49,16 @@ record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
                         .withQuery(OSMAND));
     }
 
-    /** Takes the reports in turn, and says whether any was accepted. */
     private CompletableFuture<Boolean> track(ApiRequest request, Function<ApiRequest, List<Parsed>> format) {
-        UserId rider = ((Identity.Bearer) requireNonNull(request.caller())).id();
-        CompletableFuture<Boolean> accepted = completedFuture(false);
+        List<PhoneReport> reports = new ArrayList<>();
+        List<DropReason> unread = new ArrayList<>();
         for (Parsed parsed : format.apply(request)) {
-            accepted = accepted.thenCompose(earlier -> track(rider, parsed).thenApply(taken -> earlier || taken));
+            if (parsed instanceof Parsed.Report read) {
+                reports.add(read.report());
+            } else if (parsed instanceof Parsed.Dropped dropped) {
+                unread.add(dropped.reason());
+            }
         }
-        return accepted;
-    }
-
-    private CompletableFuture<Boolean> track(UserId rider, Parsed parsed) {
-        if (!(parsed instanceof Parsed.Report read) || read.report().position() == null) {
-            return completedFuture(counted(false));
-        }
-        PhoneReport report = read.report();
-        return Futures.attempt(() -> pings.track(rider, requireNonNull(report.position()), report.fixAt())
-                        .thenApply(answer -> counted(answer.accepted())))
-                .exceptionallyCompose(failure ->
-                        Futures.cause(failure) instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN
-                                ? completedFuture(counted(false))
-                                : failedFuture(failure));
-    }
-
-    private boolean counted(boolean accepted) {
-        telemetry.count(Count.TRACKED_FIXES_DROPPED, accepted ? 0 : 1);
-        return accepted;
+        return phones.take(((Identity.Bearer) requireNonNull(request.caller())).id(), reports, unread);
     }
 }

@@ -37,6 +37,8 @@ public interface Archive {
         FORECASTS(ofDays(7), ofDays(7)),
         /** The busiest stretch of each hour in each crowded cell. */
         PEAKS(ofDays(7), ofDays(7)),
+        /** The crossings of zones that an embedded node has yet to send. */
+        CROSSINGS(ofDays(7), Duration.ZERO),
         FENCES(Duration.ZERO, Duration.ZERO),
         /** The settings that every process of the deployment must share. */
         SETTINGS(Duration.ZERO, Duration.ZERO);

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 public record Claims(JWTClaimsSet all) {
     static final String TRACK = "track";
     static final String ROOMS = "rooms";
+    static final String FOLLOW = "follow";
 
     private static final Pattern BETWEEN_SCOPES = Pattern.compile("[\\s,]+");
 
@@ -57,12 +58,13 @@ public record Claims(JWTClaimsSet all) {
         Optional<Role> role = roles.in(all.getClaims());
         return role.isPresent()
                 ? new Identity.Staff(role.get(), subject())
-                : new Identity.User(user("has none of Muster's roles"), issued, expires.toInstant(), rooms());
+                : new Identity.User(
+                        user("has none of Muster's roles"), issued, expires.toInstant(), list(ROOMS), list(FOLLOW));
     }
 
-    /** Some providers give a list of one as plain text. Anything else allows no room, since the claim may be another program's. */
-    private List<String> rooms() {
-        return List.copyOf(texts(ROOMS).toList());
+    /** Some providers give a list of one as plain text. Anything else allows nothing, since the claim may be another program's. */
+    private List<String> list(String claim) {
+        return List.copyOf(texts(claim).toList());
     }
 
     private Stream<String> texts(String claim) {

@@ -14,10 +14,15 @@ public sealed interface Identity {
         Instant issued();
     }
 
-    /** A user, who acts only as themselves. {@code rooms} are the names, or prefixes that end in {@code *}, of those that they may join. */
-    record User(UserId id, Instant issued, Instant expires, List<String> rooms) implements Bearer {
+    /**
+     * A user, who acts only as themselves.
+     *
+     * @param rooms the names, or prefixes that end in {@code *}, of those that they may join
+     * @param follow the riders whom they may follow
+     */
+    record User(UserId id, Instant issued, Instant expires, List<String> rooms, List<String> follow) implements Bearer {
         public User(UserId id, Instant issued, Instant expires) {
-            this(id, issued, expires, List.of());
+            this(id, issued, expires, List.of(), List.of());
         }
     }
 

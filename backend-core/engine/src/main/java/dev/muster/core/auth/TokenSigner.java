@@ -21,7 +21,17 @@ public record TokenSigner(Secret secret, TokenSettings settings, Clock clock) {
     }
 
     public String forUser(UserId user, Duration life, List<String> rooms) {
-        return sign(claims(user.value(), life).claim(Claims.ROOMS, rooms.isEmpty() ? null : rooms));
+        return forUser(user, life, rooms, List.of());
+    }
+
+    public String forUser(UserId user, Duration life, List<String> rooms, List<UserId> follow) {
+        return sign(claims(user.value(), life)
+                .claim(Claims.ROOMS, rooms.isEmpty() ? null : rooms)
+                .claim(
+                        Claims.FOLLOW,
+                        follow.isEmpty()
+                                ? null
+                                : follow.stream().map(UserId::value).toList()));
     }
 
     public String forTracker(UserId user, Duration life) {

@@ -167,6 +167,15 @@ public final class EmbeddedNode implements AutoCloseable {
         return translated(() -> signer().forUser(new UserId(user), life, List.copyOf(rooms)));
     }
 
+    /** Makes a user's token that lets them join these rooms, and follow these riders. */
+    public String userToken(String user, Duration life, List<String> rooms, List<String> follow) {
+        return translated(() -> signer().forUser(
+                        new UserId(user),
+                        life,
+                        List.copyOf(rooms),
+                        follow.stream().map(UserId::new).toList()));
+    }
+
     /** Makes a token for {@code service}, {@code support} or {@code operator}. The audit log shows its name. */
     public String roleToken(String role, String name, Duration life) {
         return translated(() -> signer().forRole(

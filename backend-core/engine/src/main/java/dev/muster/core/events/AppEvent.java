@@ -5,11 +5,13 @@ import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.WireEnum;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.text.Hashes;
 import java.time.Instant;
 import java.util.Optional;
@@ -79,19 +81,38 @@ public sealed interface AppEvent {
 
     @JsonTypeName("rider")
     @SchemaName("RiderEvent")
-    record Rider(String id, Instant at, UserId rider, Status status) implements AppEvent {
-        public enum Status implements WireEnum {
-            ONLINE,
-            OFFLINE
-        }
-
-        public static Rider of(UserId rider, Status status, Instant at) {
+    record Rider(String id, Instant at, UserId rider, RiderStatus status) implements AppEvent {
+        public static Rider of(UserId rider, RiderStatus status, Instant at) {
             return new Rider(idOf("rider-" + status.word(), rider.value(), at.toEpochMilli()), at, rider, status);
         }
 
         @Override
         public EventType kind() {
             return EventType.RIDER;
+        }
+
+        @Override
+        public Optional<UserId> subject() {
+            return Optional.of(rider);
+        }
+    }
+
+    @JsonTypeName("zone")
+    @SchemaName("ZoneEvent")
+    record Zone(String id, Instant at, UserId rider, ZoneName zone, Change change) implements AppEvent {
+        public enum Change implements WireEnum {
+            ENTER,
+            EXIT
+        }
+
+        public static Zone of(UserId rider, ZoneName zone, Change change, Instant at) {
+            return new Zone(
+                    idOf("zone-" + change.word(), rider + "\t" + zone, at.toEpochMilli()), at, rider, zone, change);
+        }
+
+        @Override
+        public EventType kind() {
+            return EventType.ZONE;
         }
 
         @Override

@@ -33,7 +33,7 @@ import java.util.function.Supplier;
  * is slow, users must leave the roster all the same, and the node then holds a {@link Debt} for a sweep, which finds every
  * mark. Where marks themselves may be missing, the {@link ResyncMonitor} owes a resync. The {@link DebtPayer} pays both.
  */
-public final class EventOutbox implements EventSink, Transitions {
+public final class EventOutbox implements EventSink, EventDelivery, Transitions {
     /** How long a released lease waits for the receivers, before a debt takes its place. */
     private static final Duration PATIENCE = ofSeconds(1);
 
@@ -130,6 +130,14 @@ public final class EventOutbox implements EventSink, Transitions {
         if (types.contains(type)) {
             telemetry.count(Count.EVENTS_DROPPED, enqueue(event.get()));
         }
+    }
+
+    @Override
+    public CompletableFuture<Void> deliver(List<AppEvent> events) {
+        return loop.call(() -> {
+            events.forEach(this::enqueue);
+            return taken();
+        });
     }
 
     @Override

@@ -89,11 +89,13 @@ final class EventQueue {
         this.capacity = capacity;
     }
 
-    /** False if the queue is full. A resync always has room, since only one is on its way at a time. */
+    /** False if the queue is full. A resync and a crossing always have room, since their senders wait for the last to be taken. */
     boolean add(Pending pending) {
         boolean wasIdle;
         synchronized (this) {
-            if (added - taken >= capacity && pending.event.kind() != EventType.RESYNC) {
+            if (added - taken >= capacity
+                    && pending.event.kind() != EventType.RESYNC
+                    && pending.event.kind() != EventType.ZONE) {
                 return false;
             }
             waiting.add(pending);

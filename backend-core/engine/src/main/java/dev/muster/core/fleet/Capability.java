@@ -43,12 +43,17 @@ public enum Capability implements WireEnum {
     PEOPLE_INBOX,
     /** Finds a large fleet's reports outside the registry, and takes an idle node's last load report as standing. */
     LARGE_FLEET,
+    /** Keeps a rider's {@code busy}, zones and tags, and takes a rider who has no position. */
+    DISPATCH,
+    /** Sends the crossings that wait in the riders' lanes. Only a node with a receiver of zone events has it. */
+    ZONE_EVENTS,
     /** Marks the accounts that it changes, and sends their events. Only a node with a receiver of presence events has it. */
     EVENTS;
 
-    /** Those of a node of this version. */
-    public static Set<Capability> ofNode(boolean sendsEvents) {
-        return Collections.unmodifiableSet(
-                sendsEvents ? EnumSet.allOf(Capability.class) : EnumSet.complementOf(EnumSet.of(EVENTS)));
+    /** Those of a node of this version, by the events that it sends. */
+    public static Set<Capability> ofNode(boolean sendsPresence, boolean sendsCrossings) {
+        Set<Capability> all = EnumSet.allOf(Capability.class);
+        all.removeIf(each -> (each == EVENTS && !sendsPresence) || (each == ZONE_EVENTS && !sendsCrossings));
+        return Collections.unmodifiableSet(all);
     }
 }

@@ -6,6 +6,6 @@ import java.util.Set;
 public record NodeTraits(Set<Capability> capabilities, String datacenter) {
     /** Of a node of this version that sends no events. */
     public static NodeTraits in(String datacenter) {
-        return new NodeTraits(Capability.ofNode(false), datacenter);
+        return new NodeTraits(Capability.ofNode(false, false), datacenter);
     }
 }

@@ -84,6 +84,14 @@ record ClientFrame(JsonNode fields) {
         }
     }
 
+    @JsonTypeName("follow")
+    @SchemaName("FollowFrame")
+    record Follow(List<UserId> riders) {
+        Follow {
+            Json.requiredList(riders, "riders");
+        }
+    }
+
     @JsonTypeName("token")
     @SchemaName("TokenFrame")
     record FreshToken(String token) {

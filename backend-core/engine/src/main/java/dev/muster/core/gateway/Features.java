@@ -7,6 +7,7 @@ import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
 import dev.muster.core.presence.Presence;
 import dev.muster.core.riders.Riders;
+import dev.muster.core.riders.follow.Following;
 import dev.muster.core.rooms.Rooms;
 import dev.muster.core.shard.Scheduler;
 import dev.muster.core.threads.Messaging;
@@ -23,6 +24,7 @@ public record Features(
         Presence presence,
         Nearby nearby,
         Riders riders,
+        Following following,
         Messaging messaging,
         Rooms rooms) {
     public Fences fences() {

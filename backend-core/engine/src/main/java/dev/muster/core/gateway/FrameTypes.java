@@ -34,6 +34,7 @@ public final class FrameTypes {
             ClientFrame.Open.class,
             ClientFrame.Join.class,
             ClientFrame.Leave.class,
+            ClientFrame.Follow.class,
             ClientFrame.FreshToken.class);
 
     public static final List<Class<?>> FROM_NODE = List.of(ServerFrame.class.getPermittedSubclasses());

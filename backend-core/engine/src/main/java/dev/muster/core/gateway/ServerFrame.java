@@ -14,6 +14,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.VisibleFriend;
 import dev.muster.core.presence.VisiblePresence;
+import dev.muster.core.riders.follow.RiderUpdate;
 import dev.muster.core.rooms.RoomUpdate;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.Message;
@@ -104,6 +105,10 @@ sealed interface ServerFrame {
     @JsonTypeName("room")
     @SchemaName("RoomFrame")
     record RoomPush(@JsonUnwrapped RoomUpdate update) implements ServerFrame {}
+
+    @JsonTypeName("rider")
+    @SchemaName("RiderFrame")
+    record RiderPush(@JsonUnwrapped RiderUpdate update) implements ServerFrame {}
 
     @JsonTypeName("thread")
     @SchemaName("ThreadFrame")

@@ -12,6 +12,7 @@ import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.WatchList;
+import dev.muster.core.riders.follow.FollowList;
 import dev.muster.core.rooms.MemberState;
 import dev.muster.core.rooms.RoomList;
 import dev.muster.core.telemetry.ClientCounts;
@@ -43,8 +44,10 @@ final class Session implements Mailbox.Listener {
     private final Mailbox mailbox;
     private @Nullable WatchList watchList;
     private @Nullable RoomList roomList;
+    private @Nullable FollowList followList;
     private @Nullable ReceiptPings receipts;
     private List<String> roomsClaim = List.of();
+    private List<String> followClaim = List.of();
     private Loop.@Nullable Timer tokenExpiry;
     private long tokenExpiresMillis;
     private long tokenIssuedSecond;
@@ -122,10 +125,11 @@ final class Session implements Mailbox.Listener {
                 rooms().leave(request.as(ClientFrame.Leave.class).room());
                 yield completedFuture(ok);
             }
+            case "follow" -> follow(request.as(ClientFrame.Follow.class)).thenApply(done -> ok);
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default ->
                 throw Refusal.badInput(
-                        "type must be one of heartbeat, watch, sharing, location, send, open, join, leave, token.");
+                        "type must be one of heartbeat, watch, sharing, location, send, open, join, leave, follow, token.");
         };
     }
 
@@ -140,6 +144,10 @@ final class Session implements Mailbox.Listener {
         if (roomList != null) {
             roomList.claimChanged(roomsClaim);
         }
+        followClaim = token.follow();
+        if (followList != null) {
+            followList.claimChanged(followClaim);
+        }
         cancelTokenExpiry();
         timeTokenIfShort();
     }
@@ -153,6 +161,9 @@ final class Session implements Mailbox.Listener {
         mailbox.close();
         if (watchList != null) {
             watchList.close();
+        }
+        if (followList != null) {
+            followList.close();
         }
         if (roomList != null) {
             roomList.socketClosed();
@@ -216,6 +227,14 @@ final class Session implements Mailbox.Listener {
                     .openWatchList(user(), users -> push.accept(new ServerFrame.PresencePush(users)));
         }
         return watchList.watch(watch.users());
+    }
+
+    private CompletableFuture<Void> follow(ClientFrame.Follow follow) {
+        if (followList == null) {
+            followList =
+                    features.following().openList(user(), update -> push.accept(new ServerFrame.RiderPush(update)));
+        }
+        return followList.follow(follow.riders(), followClaim);
     }
 
     private CompletableFuture<Void> renewToken(ClientFrame.FreshToken frame) {

@@ -2,6 +2,7 @@ package dev.muster.core.geo;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import java.util.Arrays;
 
@@ -26,6 +27,13 @@ public record Box(double west, double south, double east, double north) {
         } catch (NumberFormatException e) {
             throw notABox();
         }
+    }
+
+    public boolean contains(Position position) {
+        return west <= position.longitude()
+                && position.longitude() <= east
+                && south <= position.latitude()
+                && position.latitude() <= north;
     }
 
     public boolean intersects(Box other) {

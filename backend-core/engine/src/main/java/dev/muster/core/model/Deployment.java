@@ -18,7 +18,7 @@ public record Deployment(String id, String name, int format) {
      * How many migration steps have only added tables or columns. They are counted apart from {@link #FORMAT} because an older
      * node stops at a higher format, but can ignore those and go on serving.
      */
-    public static final int ADDITIONS = 3;
+    public static final int ADDITIONS = 4;
 
     /** The formats that a store must pass through, in order, from the one that it is in. A new store is in format 0. */
     public static List<Integer> formatsAfter(int format) {

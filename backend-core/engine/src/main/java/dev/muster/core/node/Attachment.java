@@ -32,6 +32,7 @@ import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.store.redis.Traffic;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.zones.Zones;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -87,8 +88,12 @@ public final class Attachment implements AutoCloseable {
                 this::deployment,
                 live,
                 live.markingLeases(),
-                stores,
-                stores == null ? null : Wiring.fences(stores, bus, loop, loop.clock(), unread),
+                stores == null
+                        ? null
+                        : new Wiring.Durable(
+                                stores,
+                                Wiring.fences(stores, bus, loop, loop.clock(), unread),
+                                new Zones(stores.durable().zones(), bus, loop.clock(), loop, unread, settings.zones)),
                 settleHandler,
                 bus,
                 settings,

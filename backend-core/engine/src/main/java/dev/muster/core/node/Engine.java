@@ -42,6 +42,7 @@ import dev.muster.core.repair.sweep.SweepScheduler;
 import dev.muster.core.report.EventRecorder;
 import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeInfo;
+import dev.muster.core.riders.CrossingJournal;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.store.DurableStore;
@@ -52,6 +53,7 @@ import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
+import dev.muster.core.zones.Zones;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collections;
@@ -122,9 +124,7 @@ public final class Engine implements ApiBackend {
         TypedBus bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
                 self,
-                new NodeTraits(
-                        Capability.ofNode(NodeEvents.sendsPresence(receivers.events(), settings)),
-                        durable.datacenter()),
+                new NodeTraits(NodeEvents.capabilities(receivers.events(), settings), durable.datacenter()),
                 live.registry(),
                 live.shardMap(),
                 live.marker(self),
@@ -137,8 +137,17 @@ public final class Engine implements ApiBackend {
         lookups = new Lookups(stores, fences, membership.context(), settings, loop, telemetry);
         events = new NodeEvents(
                 receivers.events(), live, this::sweepForEvents, fences, membership, loop, telemetry, settings);
+        Zones zones = new Zones(durable.zones(), bus, membership.clock(), loop, telemetry, settings.zones);
         riders = new Riders(
-                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen, events.sink),
+                new Riders.Ports(
+                        live.lanes(),
+                        durable.riders(),
+                        zones,
+                        bus,
+                        lookups.indexer::seen,
+                        events.sink,
+                        events.crossings,
+                        live.endsWithTheProcess() ? new CrossingJournal(durable.archive()) : null),
                 fences,
                 membership,
                 loop,
@@ -181,8 +190,7 @@ public final class Engine implements ApiBackend {
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 events.leasesIn(live),
-                stores,
-                fences,
+                new Wiring.Durable(stores, fences, zones),
                 Wiring.settleHandler(
                         live,
                         durable,
@@ -236,7 +244,11 @@ public final class Engine implements ApiBackend {
             stores.live()
                     .expiries()
                     .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
-            return loop.on(CompletableFuture.allOf(workers.onEach(Worker::start), fences.start(), cells.start()))
+            return loop.on(CompletableFuture.allOf(
+                            workers.onEach(Worker::start),
+                            fences.start(),
+                            cells.start(),
+                            riders.zones().start(settings.reread)))
                     .thenCompose(subscribed -> membership.start())
                     .thenRun(events::start)
                     .thenCompose(joined -> monitoring.startReporting(self))
@@ -287,7 +299,7 @@ public final class Engine implements ApiBackend {
             return CompletableFuture.allOf(
                     left,
                     saved,
-                    riders.saved(),
+                    riders.stop(),
                     lookups.stop(),
                     events.stop(),
                     webhook == null ? Futures.done() : loop.on(saved).thenCompose(found -> webhook.stop()));

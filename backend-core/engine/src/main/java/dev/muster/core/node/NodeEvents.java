@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.EventDelivery;
 import dev.muster.core.events.EventOutbox;
 import dev.muster.core.events.EventReceiver;
 import dev.muster.core.events.EventSink;
 import dev.muster.core.events.EventType;
 import dev.muster.core.events.TransitionHandover;
 import dev.muster.core.events.Transitions;
+import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -18,6 +20,7 @@ import dev.muster.core.shard.Shard;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 final class NodeEvents {
     final EventSink sink;
     final Transitions transitions;
+
+    /** Null unless a receiver takes zone events. */
+    final @Nullable EventDelivery crossings;
 
     private final @Nullable EventOutbox outbox;
     private final boolean marks;
@@ -49,7 +55,8 @@ final class NodeEvents {
                         loop,
                         telemetry,
                         settings.events.settings());
-        marks = sendsPresence(receivers, settings);
+        marks = sends(EventType.PRESENCE, receivers, settings);
+        crossings = sends(EventType.ZONE, receivers, settings) ? outbox : null;
         sink = outbox == null ? EventSink.NONE : outbox;
         transitions = marks
                 ? requireNonNull(outbox)
@@ -60,8 +67,13 @@ final class NodeEvents {
                         membership.self());
     }
 
-    static boolean sendsPresence(List<EventReceiver> receivers, Settings settings) {
-        return !receivers.isEmpty() && settings.events.settings().types().contains(EventType.PRESENCE);
+    static Set<Capability> capabilities(List<EventReceiver> receivers, Settings settings) {
+        return Capability.ofNode(
+                sends(EventType.PRESENCE, receivers, settings), sends(EventType.ZONE, receivers, settings));
+    }
+
+    private static boolean sends(EventType type, List<EventReceiver> receivers, Settings settings) {
+        return !receivers.isEmpty() && settings.events.settings().types().contains(type);
     }
 
     LeaseStore leasesIn(LiveStore live) {

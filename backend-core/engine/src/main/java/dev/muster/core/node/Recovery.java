@@ -66,6 +66,7 @@ final class Recovery {
                             features.people().reread(users()),
                             features.nearby().reread(users()),
                             features.rooms().reread(users()),
+                            features.following().reread(),
                             features.messaging().mailboxes().reread(users())));
         }
 
@@ -139,6 +140,7 @@ final class Recovery {
                 features.presence().reread(users),
                 features.nearby().reread(users),
                 features.rooms().reread(users),
+                features.following().reread(),
                 features.messaging().mailboxes().reread(users));
     }
 

@@ -22,6 +22,7 @@ import dev.muster.core.socket.SocketLimits;
 import dev.muster.core.text.Durations;
 import dev.muster.core.threads.ThreadSettings;
 import dev.muster.core.threads.Webhook;
+import dev.muster.core.zones.ZoneSettings;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
@@ -57,6 +58,7 @@ public final class Settings {
     final PresenceSettings presence;
     final NearbySettings nearby;
     final RiderSettings riders;
+    final ZoneSettings zones;
     final ThreadSettings threads;
     final RoomSettings rooms;
     final EventOptions events;
@@ -94,6 +96,11 @@ public final class Settings {
                         values.number("nearby.direct-above", 1, Integer.MAX_VALUE),
                         values.number("nearby.cap-above", 0, Integer.MAX_VALUE)));
         riders = riders(values);
+        zones = new ZoneSettings(
+                values.number("zones.margin", 0, 10_000),
+                values.number("limits.zones", 1, 1_000_000),
+                values.number("limits.zone-points", 4, 1_000_000),
+                values.number("limits.total-zone-points", 4, Integer.MAX_VALUE));
         threads = new ThreadSettings(
                 values.number("threads.channel-above", 2, MANY),
                 values.number("limits.members", 2, 50_000),
@@ -134,6 +141,7 @@ public final class Settings {
                 values.bytes("limits.buffered", 1024));
         requests = new RequestLimits(
                 socket.frame(),
+                values.bytes("limits.large-body", 1024),
                 values.number("limits.request-rate", 0, MANY),
                 values.number("limits.request-burst", 0, MANY));
         tokens = LoginSettings.read(values);

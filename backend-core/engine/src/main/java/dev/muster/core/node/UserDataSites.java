@@ -17,6 +17,7 @@ import dev.muster.core.ops.health.IncidentStore;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
 import dev.muster.core.repair.sweep.SweepStore;
+import dev.muster.core.riders.CrossingJournal;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.UserTable;
@@ -81,7 +82,9 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
                         Arrays.stream(UserTable.values()).map(durable::rows),
                         Stream.of(
                                 live.lanes().userData(),
-                                durable.riders().userData(),
+                                UserDataSite.together(List.of(
+                                        durable.riders().userData(),
+                                        new CrossingJournal(durable.archive()).userData())),
                                 UserDataSite.together(List.of(
                                         new ThreadErasure(durable.threads()).userData(),
                                         durable.inboxIndex().userData(),

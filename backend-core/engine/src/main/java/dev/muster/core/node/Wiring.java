@@ -27,6 +27,7 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.MissedMessages;
+import dev.muster.core.zones.Zones;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -38,6 +39,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds the parts that a node and an attachment both need over the stores. */
 final class Wiring {
+    /** The stores, with what a process keeps of the durable one. */
+    record Durable(Stores stores, Fences fences, Zones zones) {}
+
     private Wiring() {}
 
     /** {@code whenSaved} is as in {@link SettleHandler.Listeners}. */
@@ -80,18 +84,18 @@ final class Wiring {
         };
     }
 
-    /** {@code stores} and {@code fences} are null without the deployment's durable store. */
+    /** {@code durable} is null without the deployment's durable store. */
     static OpsStores opsStores(
             Supplier<CompletableFuture<DeploymentView>> deployment,
             LiveStore live,
             LeaseStore leases,
-            @Nullable Stores stores,
-            @Nullable Fences fences,
+            @Nullable Durable durable,
             SettleHandler settleHandler,
             TypedBus bus,
             Settings settings,
             Clock clock) {
-        OpsStores.Durable kept = stores == null ? null : durable(stores, requireNonNull(fences), bus, clock);
+        OpsStores.Durable kept =
+                durable == null ? null : durable(durable.stores(), durable.fences(), durable.zones(), bus, clock);
         SessionHistory sessions =
                 kept == null ? null : new SessionHistory(kept.sessions(), kept.erasures(), clock, settings.history);
         return new OpsStores(
@@ -106,9 +110,9 @@ final class Wiring {
                 new AccountRepairer(leases, live.keyspace(), live.watchers(), live.registry(), settleHandler, sessions),
                 bus,
                 settings.shared(),
-                stores == null || kept == null
+                durable == null || kept == null
                         ? List.of()
-                        : new UserDataSites(live, stores.durable(), bus).all(kept.audit(), kept.sweeps()),
+                        : new UserDataSites(live, durable.stores().durable(), bus).all(kept.audit(), kept.sweeps()),
                 kept);
     }
 
@@ -140,13 +144,14 @@ final class Wiring {
                 durable == null ? null : durable.description());
     }
 
-    private static OpsStores.Durable durable(Stores stores, Fences fences, TypedBus bus, Clock clock) {
+    private static OpsStores.Durable durable(Stores stores, Fences fences, Zones zones, TypedBus bus, Clock clock) {
         DurableStore durable = stores.durable();
         return new OpsStores.Durable(
                 durable.directory(),
                 durable.blocks(),
                 durable.lastSeen(),
                 durable.riders(),
+                zones,
                 durable.threads(),
                 durable.inboxIndex(),
                 durable.searchIndex(),

@@ -29,9 +29,11 @@ import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.report.WorkerProbe;
 import dev.muster.core.riders.Riders;
+import dev.muster.core.riders.follow.Following;
 import dev.muster.core.rooms.Rooms;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
@@ -172,6 +174,15 @@ final class Worker {
                 settings.presence);
         Rooms rooms = new Rooms(
                 own.number(), messaging.fellows()::isMember, people, context, bus, loop, telemetry, settings.rooms);
+        Following following = new Following(new Following.Context(
+                live.lanes(),
+                durable.riders(),
+                people,
+                bus,
+                context.clock(),
+                loop,
+                telemetry.failures(BackgroundWork.RIDER_UPKEEP),
+                settings.presence.maxWatched()));
         features = new Features(
                 fences.guard(shared.tokens()),
                 context.scheduler(),
@@ -180,6 +191,7 @@ final class Worker {
                 presence,
                 nearby,
                 shared.riders(),
+                following,
                 messaging,
                 rooms);
         gateway = new Gateway(features, live.leases(), settings.gateway, shared.budgets(), loop, telemetry);
@@ -192,6 +204,7 @@ final class Worker {
     CompletableFuture<Void> start() {
         loop.every(settings.reread, recovery::reread);
         own.fences().onChange(features.presence()::fenceChanged);
+        own.fences().onChange(slot -> features.following().fenceChanged());
         return CompletableFuture.allOf(
                 features.people().start(),
                 features.presence().start(),

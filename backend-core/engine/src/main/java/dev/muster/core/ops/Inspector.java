@@ -94,6 +94,8 @@ public interface Inspector extends SweepInspector, RequestCounter {
 
     RiderQueries riders();
 
+    ZoneQueries zones();
+
     UserQueries users();
 
     MonitoringQueries monitoring();

@@ -3,9 +3,11 @@ package dev.muster.core.ops;
 import static dev.muster.core.auth.Role.OPERATOR;
 import static dev.muster.core.auth.Role.SUPPORT;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
@@ -99,6 +101,13 @@ public interface Operator extends SweepOperator {
     default CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd) {
         return saveForecast(geohash, crowd, null);
     }
+
+    /** {@code geoJson} is a Polygon or a MultiPolygon, bare or as a Feature. It replaces any zone of that name. */
+    @OpsEndpoint(at = "PUT /v1/ops/zones/{zone}", role = OPERATOR, summary = "Create or replace a zone")
+    CompletableFuture<Void> saveZone(@Param("zone") ZoneName zone, JsonNode geoJson);
+
+    @OpsEndpoint(at = "DELETE /v1/ops/zones/{zone}", role = OPERATOR, summary = "Delete a zone")
+    CompletableFuture<Void> deleteZone(@Param("zone") ZoneName zone);
 
     /** Changes nothing but the audit log. The console notes an unlock or a drill this way. */
     @OpsEndpoint(at = "POST /v1/ops/audit", role = SUPPORT, summary = "Write a note in the audit log")

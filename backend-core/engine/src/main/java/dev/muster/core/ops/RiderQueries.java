@@ -5,9 +5,13 @@ import static dev.muster.core.auth.Role.SUPPORT;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
+import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.Shifts;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
@@ -27,6 +31,9 @@ public interface RiderQueries {
     int NEAREST_METERS = 50_000;
     String FIRST_DAY = "The first date; by default the last";
     String LAST_DAY = "The last date; by default today";
+    String TAGS = "Only riders who have all of these, with commas between";
+    String ZONE = "Only riders who are in this zone";
+    String STATUS = "Only riders who are online (free), or busy";
 
     /**
      * Who is online, without their positions.
@@ -38,11 +45,50 @@ public interface RiderQueries {
     @SchemaName(value = "OnlineRiders", alias = "RiderDeskOnline")
     record OnlineRiders(Instant at, long online, long unsaved, boolean restoring, List<OnlineRider> latest) {}
 
+    /** {@code positionAt} is null if no position is known. A node of the first release gives nothing after {@code onlineUntil}. */
     @SchemaName(value = "OnlineRider", alias = "RiderDeskListed")
-    record OnlineRider(UserId rider, Instant lastPingAt, Instant onlineUntil) {}
+    record OnlineRider(
+            UserId rider,
+            Instant lastPingAt,
+            Instant onlineUntil,
+            @Nullable RiderStatus status,
+            @Nullable Instant positionAt,
+            @Nullable Double accuracy,
+            @Nullable List<String> tags) {}
+
+    /**
+     * The online riders who match a filter.
+     *
+     * @param latest the {@link #LISTED} whose pings are newest
+     * @param more whether others match too, or may: a fleet of over 160,000 online riders is not searched to its end
+     */
+    @SchemaName("MatchingRiders")
+    record MatchingRiders(Instant at, List<OnlineRider> latest, boolean more) {}
+
+    /** One rider, without their position or zones. {@code dropped} are their phone's latest reports that changed nothing. */
+    @SchemaName("RiderPage")
+    record RiderPage(
+            UserId rider,
+            RiderStatus status,
+            @Nullable Instant lastPingAt,
+            @Nullable Instant onlineUntil,
+            @Nullable Instant positionAt,
+            @Nullable Double accuracy,
+            List<String> tags,
+            List<DroppedReport> dropped) {}
+
+    /** A rider's saved active time as shifts, in the deployment's time zone. */
+    @SchemaName("ShiftSheet")
+    record ShiftSheet(LocalDate from, LocalDate to, ZoneId zone, List<Shifts.Shift> shifts) {}
 
     @SchemaName(value = "NearRider", alias = "RiderDeskClose")
-    record NearRider(UserId rider, long meters, Position position, Instant lastPingAt) {}
+    record NearRider(
+            UserId rider,
+            long meters,
+            Position position,
+            Instant lastPingAt,
+            @Nullable Instant positionAt,
+            @Nullable Double accuracy) {}
 
     @SchemaName(value = "NearRiders", alias = "RiderDeskClosest")
     record NearRiders(List<NearRider> riders) {}
@@ -92,7 +138,43 @@ public interface RiderQueries {
     CompletableFuture<OnlineRiders> online();
 
     @OpsEndpoint(at = "GET /v1/ops/nearest", role = OPERATOR, summary = "Find the riders nearest to a point")
-    CompletableFuture<NearRiders> nearest(Position from);
+    CompletableFuture<NearRiders> nearest(
+            Position from,
+            @Param(value = "tags", about = TAGS) @Nullable String tags,
+            @Param(value = "zone", about = ZONE) @Nullable ZoneName zone);
+
+    default CompletableFuture<NearRiders> nearest(Position from) {
+        return nearest(from, null, null);
+    }
+
+    @OpsEndpoint(
+            at = "GET /v1/ops/matching-riders",
+            role = SUPPORT,
+            summary = "List the online riders who have some tags or a status")
+    CompletableFuture<MatchingRiders> matching(
+            @Param(value = "tags", about = TAGS) @Nullable String tags,
+            @Param(value = "status", about = STATUS) @Nullable RiderStatus status);
+
+    @OpsEndpoint(at = "GET /v1/ops/zones/{zone}/riders", role = OPERATOR, summary = "List the online riders in a zone")
+    CompletableFuture<MatchingRiders> inZone(
+            @Param("zone") ZoneName zone,
+            @Param(value = "tags", about = TAGS) @Nullable String tags,
+            @Param(value = "status", about = STATUS) @Nullable RiderStatus status);
+
+    @OpsEndpoint(
+            at = "GET /v1/ops/riders/{id}",
+            role = SUPPORT,
+            summary = "Give a rider's status, tags and dropped reports")
+    CompletableFuture<RiderPage> page(@Param("id") UserId rider);
+
+    @OpsEndpoint(
+            at = "GET /v1/ops/riders/{id}/shifts",
+            role = SUPPORT,
+            summary = "Give a rider's saved active time as shifts")
+    CompletableFuture<ShiftSheet> shifts(
+            @Param("id") UserId rider,
+            @Param(value = "from", about = FIRST_DAY) @Nullable LocalDate from,
+            @Param(value = "to", about = LAST_DAY) @Nullable LocalDate to);
 
     /** Fullest first. No cell has fewer than {@link Heatmap#MIN_USERS}. */
     @OpsEndpoint(at = "GET /v1/ops/hexagons", role = OPERATOR, summary = "Count the online riders by H3 cell")

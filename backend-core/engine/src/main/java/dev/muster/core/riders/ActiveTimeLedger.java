@@ -1,10 +1,13 @@
 package dev.muster.core.riders;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -32,12 +35,39 @@ public record ActiveTimeLedger(RiderStore store, ZoneId zone) {
                 }));
     }
 
+    /** The same time as {@link #read} gives, as stretches. */
+    public CompletableFuture<Shifts> shifts(UserId rider, DateRange dates) {
+        Instant start = startOf(dates.from());
+        Instant end = startOf(dates.to().plusDays(1));
+        return withTheNext(rider, start.minus(RiderSettings.LONGEST_WINDOW), end)
+                .thenCompose(periods -> store.totals(rider).thenApply(totals -> {
+                    Stream<Shifts.Shift> folded = dates.all().stream()
+                            .filter(date -> totals.seconds().getOrDefault(date, 0L) > 0)
+                            .map(date -> new Shifts.Shift(
+                                    startOf(date),
+                                    startOf(date.plusDays(1)),
+                                    requireNonNull(totals.seconds().get(date)),
+                                    Shifts.End.FOLDED));
+                    List<Shifts.Shift> kept = Shifts.join(
+                            periods.stream()
+                                    .filter(period -> period.at().isAfter(totals.through()))
+                                    .toList(),
+                            start,
+                            end);
+                    return new Shifts(Stream.concat(folded, kept.stream())
+                            .sorted(Comparator.comparing(Shifts.Shift::from))
+                            .toList());
+                }));
+    }
+
     /**
      * Turns the pings before a time into daily totals, and drops them. The last one stays, because its period ends with
-     * the next ping.
+     * the next ping. A ping since {@code settled} ends none, since a late fix may yet come before it.
      */
-    CompletableFuture<Void> fold(UserId rider, Instant before) {
-        return withTheNext(rider, Instant.EPOCH, before).thenCompose(periods -> {
+    CompletableFuture<Void> fold(UserId rider, Instant before, Instant settled) {
+        return withTheNext(rider, Instant.EPOCH, before).thenCompose(all -> {
+            List<ActivePeriod> periods =
+                    all.stream().filter(period -> period.at().isBefore(settled)).toList();
             if (periods.size() < 2) {
                 return Futures.done();
             }

@@ -5,52 +5,64 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.geo.Distance;
-import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.zones.Zone;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.DoubleFunction;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search for the nearest online riders. It spreads outward from the point's own cell, always to the cells that
- * could hold the nearest point next, until none that is left could hold a rider nearer than those found. When it has
- * gone as far as is cheap at one resolution, it starts again at the next coarser one. Where an earlier search has shown
- * how far to look, it first tries all of that circle in one round.
+ * One search for the nearest free riders. It asks for the cells that could hold the nearest point next, until none that is left
+ * could hold a rider nearer than those found. Where an earlier search has shown how far to look, it first tries all of that
+ * circle in one round.
+ *
+ * <p>A rare kind of rider would make that walk long. So a lane that has only a few with the wanted tags gives them from its index
+ * of tags, and is not asked again. A search in a zone asks only for cells that touch it.
  */
 public final class NearestSearch {
     public static final int USUAL_LIMIT = 10;
     public static final int USUAL_METERS = 5_000;
 
-    /**
-     * How far the search goes at each of {@link IndexedPosition#RESOLUTIONS}. Each but the last covers under a hundred
-     * cells.
-     */
-    private static final List<Double> AS_FAR_AS_METERS = List.of(1_000.0, 3_000.0, 10_000.0, Double.MAX_VALUE);
-
     private static final int FIRST_BATCH = 2;
     private static final int LARGEST_BATCH = 128;
     private static final double WIDER = 1.5;
 
-    /** The radius that one round covers at a resolution, in its cells' own radii. That is about a dozen cells. */
-    private static final double REACHES_AT_ONCE = 1.8;
+    /** If it {@code mayBePartial}, it passes over a lane that cannot be searched now, and fails only if none can. */
+    public record Query(
+            Position from,
+            int limit,
+            double radius,
+            Tags tags,
+            @Nullable Zone zone,
+            boolean mayBePartial) {
+        public static Query anyRider(Position from, int limit, double radius) {
+            return new Query(from, limit, radius, Tags.NONE, null, false);
+        }
+    }
 
+    /** {@code positionAt} is when the position was taken, and {@code accuracy} is its own, in metres. */
     @SchemaName(value = "NearestRider", alias = "NearestFound")
-    public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
+    public record Found(
+            UserId rider,
+            long meters,
+            double latitude,
+            double longitude,
+            Instant lastPingAt,
+            Instant positionAt,
+            @Nullable Double accuracy) {}
 
     /** {@code partial} is true if some lane could not be searched, and otherwise null. */
     @SchemaName("NearestRiders")
@@ -58,51 +70,37 @@ public final class NearestSearch {
 
     private record Candidate(Ping ping, Position position, double meters) {}
 
-    /** No point of the cell is nearer than {@code meters}. */
-    private record Unsearched(long cell, double meters) {}
-
-    /** Those that have answered every time so far. */
+    /** Those that may hold more, and have answered every time so far. */
     private final List<RiderLane> lanes;
 
-    private final boolean mayBePartial;
-    private final Position from;
-    private final int limit;
+    private final AtomicInteger failedLanes = new AtomicInteger();
+    private final Query query;
+    private final RiderLane.Filter filter;
     private final double radius;
     private final Instant now;
-    private final PriorityQueue<Unsearched> frontier =
-            new PriorityQueue<>(Comparator.comparingDouble(Unsearched::meters));
-    private final Set<Long> reached = new HashSet<>();
     private List<Candidate> best = List.of();
-    private int level = -1;
-    private double cellReach;
 
-    private NearestSearch(
-            RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
+    private NearestSearch(RiderLanes lanes, Query query, double radius, Instant now) {
         this.lanes = new CopyOnWriteArrayList<>(lanes.all());
-        this.mayBePartial = mayBePartial;
-        this.from = from;
-        this.limit = limit;
+        this.query = query;
         this.radius = radius;
         this.now = now;
+        filter = new RiderLane.Filter(
+                query.tags(), query.zone() == null ? null : query.zone().bounds(), false);
     }
 
     /** Nearest first, and by id among riders who are equally near. It writes nothing, and runs on any thread. */
-    public static CompletableFuture<Result> find(
-            RiderLanes lanes, Position from, int limit, double radius, Instant now) {
-        return find(lanes, from, limit, radius, now, false);
-    }
-
-    /** If it {@code mayBePartial}, it passes over a lane that cannot be searched now, and fails only if none can. */
-    static CompletableFuture<Result> find(
-            RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
-        long area = SearchRadii.areaOf(from);
-        double guess = lanes.radii().guess(area, limit).orElse(radius);
-        DoubleFunction<NearestSearch> within =
-                meters -> new NearestSearch(lanes, from, limit, meters, now, mayBePartial);
+    public static CompletableFuture<Result> find(RiderLanes lanes, Query query, Instant now) {
+        if (query.zone() != null || !query.tags().isEmpty()) {
+            return new NearestSearch(lanes, query, query.radius(), now).filtered();
+        }
+        long area = SearchRadii.areaOf(query.from());
+        int limit = query.limit();
+        double guess = lanes.radii().guess(area, limit).orElse(query.radius());
         List<Double> guesses = Stream.of(guess, WIDER * guess)
-                .filter(meters -> meters < radius)
+                .filter(meters -> meters < query.radius())
                 .toList();
-        return widen(guesses, radius, limit, within).thenApply(found -> {
+        return widen(lanes, query, guesses, now).thenApply(found -> {
             if (found.riders().size() == limit) {
                 lanes.radii().learn(area, limit, (double)
                         found.riders().get(limit - 1).meters());
@@ -113,83 +111,70 @@ public final class NearestSearch {
         });
     }
 
-    private static CompletableFuture<Result> widen(
-            List<Double> guesses, double radius, int limit, DoubleFunction<NearestSearch> within) {
+    private static CompletableFuture<Result> widen(RiderLanes lanes, Query query, List<Double> guesses, Instant now) {
         return guesses.isEmpty()
-                ? within.apply(radius).stepByStep()
-                : within.apply(guesses.get(0))
-                        .atOnce()
-                        .thenCompose(found -> found.riders().size() == limit
+                ? new NearestSearch(lanes, query, query.radius(), now)
+                        .spread(CellFrontier.outward(query.from()), FIRST_BATCH)
+                : new NearestSearch(lanes, query, guesses.get(0), now)
+                        .spread(CellFrontier.circle(query.from(), guesses.get(0)), LARGEST_BATCH)
+                        .thenCompose(found -> found.riders().size() == query.limit()
                                 ? completedFuture(found)
-                                : widen(guesses.subList(1, guesses.size()), radius, limit, within));
+                                : widen(lanes, query, guesses.subList(1, guesses.size()), now));
     }
 
-    private CompletableFuture<Result> stepByStep() {
-        goCoarser();
-        return spread(FIRST_BATCH);
+    private CompletableFuture<Result> filtered() {
+        CellFrontier frontier = Optional.ofNullable(query.zone())
+                .flatMap(zone -> zone.cover(IndexedPosition.RESOLUTIONS.subList(0, 2)))
+                .map(cover -> CellFrontier.among(query.from(), cover))
+                .orElseGet(() -> CellFrontier.outward(query.from()));
+        RiderLane.Search anywhere = search(List.of());
+        CompletableFuture<Void> few = query.tags().isEmpty()
+                ? Futures.done()
+                : ask(lane -> lane.searchByTags(anywhere).thenApply(all -> {
+                    all.ifPresent(complete -> lanes.remove(lane));
+                    return all.orElse(List.of());
+                }));
+        return few.thenCompose(asked -> spread(frontier, 4 * FIRST_BATCH));
     }
 
-    /** A finer resolution has more cells to ask for, and a coarser one more riders to pass over. */
-    private CompletableFuture<Result> atOnce() {
-        while (level + 2 < IndexedPosition.RESOLUTIONS.size()
-                && radius > REACHES_AT_ONCE * Hexes.reach(IndexedPosition.RESOLUTIONS.get(level + 1))) {
-            level++;
+    private CompletableFuture<Result> spread(CellFrontier frontier, int batch) {
+        Zone zone = query.zone();
+        List<Long> cells = lanes.isEmpty()
+                ? List.of()
+                : frontier.next(batch, horizon(), cell -> zone == null || zone.mayTouch(cell));
+        if (cells.isEmpty()) {
+            return completedFuture(
+                    new Result(best.stream().map(NearestSearch::found).toList(), failedLanes.get() > 0 ? true : null));
         }
-        goCoarser();
-        return spread(LARGEST_BATCH);
+        RiderLane.Search search = search(cells);
+        return ask(lane -> lane.search(search).thenApply(answer -> answer.orElseThrow(RiderLanes::beingRestored)))
+                .thenCompose(ranked -> spread(frontier, Math.min(4 * batch, LARGEST_BATCH)));
     }
 
-    private CompletableFuture<Result> spread(int batch) {
-        if (frontier.element().meters() > horizon()) {
-            return completedFuture(new Result(
-                    best.stream().map(NearestSearch::found).toList(), lanes.size() < RiderLane.COUNT ? true : null));
-        } else if (frontier.element().meters() > AS_FAR_AS_METERS.get(level)) {
-            goCoarser();
-        }
-        RiderLane.Search search = new RiderLane.Search(nextCells(batch), from, horizon(), limit, now);
-        return Futures.each(lanes, lane -> search(lane, search)).thenCompose(answers -> {
-            rank(answers.stream().flatMap(List::stream));
-            return spread(Math.min(4 * batch, LARGEST_BATCH));
-        });
+    /** A lane knows only a zone's bounds, so it cannot tell which of the riders in them are the nearest that count. */
+    private RiderLane.Search search(List<Long> cells) {
+        return new RiderLane.Search(
+                cells, query.from(), horizon(), query.zone() == null ? query.limit() : Integer.MAX_VALUE, now, filter);
     }
 
-    private CompletableFuture<List<Ping>> search(RiderLane lane, RiderLane.Search search) {
-        return lane.search(search)
-                .thenApply(answer -> answer.orElseThrow(RiderLanes::beingRestored))
-                .exceptionallyCompose(failure -> mayBePartial
-                                && Futures.cause(failure) instanceof Unavailable
-                                && lanes.remove(lane)
-                                && !lanes.isEmpty()
-                        ? completedFuture(List.of())
-                        : failedFuture(failure));
+    private CompletableFuture<Void> ask(Function<RiderLane, CompletableFuture<List<Ping>>> question) {
+        return Futures.each(
+                        List.copyOf(lanes),
+                        lane -> question.apply(lane)
+                                .exceptionallyCompose(failure -> query.mayBePartial()
+                                                && Futures.cause(failure) instanceof Unavailable
+                                                && lanes.remove(lane)
+                                                && failedLanes.incrementAndGet() < RiderLane.COUNT
+                                        ? completedFuture(List.of())
+                                        : failedFuture(failure)))
+                .thenAccept(answers -> rank(answers.stream().flatMap(List::stream)));
     }
 
     /** How far off a rider may be and still belong in the answer. */
     private double horizon() {
-        return best.size() < limit ? radius : best.get(limit - 1).meters();
-    }
-
-    private void goCoarser() {
-        int resolution = IndexedPosition.RESOLUTIONS.get(++level);
-        cellReach = Hexes.reach(resolution);
-        frontier.clear();
-        reach(Hexes.cell(from, resolution));
-    }
-
-    private List<Long> nextCells(int most) {
-        List<Long> cells = new ArrayList<>();
-        while (cells.size() < most && frontier.element().meters() <= Math.min(horizon(), AS_FAR_AS_METERS.get(level))) {
-            long cell = frontier.remove().cell();
-            cells.add(cell);
-            Hexes.around(cell).forEach(this::reach);
-        }
-        return cells;
-    }
-
-    private void reach(long cell) {
-        if (reached.add(cell)) {
-            frontier.add(new Unsearched(cell, Distance.meters(from, Hexes.centre(cell)) - cellReach));
-        }
+        return best.size() < query.limit()
+                ? radius
+                : best.get(query.limit() - 1).meters();
     }
 
     /** A rider is met again at each coarser resolution, and may have moved since. */
@@ -198,13 +183,16 @@ public final class NearestSearch {
         best.forEach(candidate -> byRider.put(candidate.ping().rider(), candidate));
         more.forEach(ping -> {
             Position position = requireNonNull(ping.location()).position();
-            byRider.putIfAbsent(ping.rider(), new Candidate(ping, position, Distance.meters(from, position)));
+            if (query.zone() == null || query.zone().contains(position)) {
+                byRider.putIfAbsent(
+                        ping.rider(), new Candidate(ping, position, Distance.meters(query.from(), position)));
+            }
         });
         best = byRider.values().stream()
                 .filter(candidate -> candidate.meters() <= radius)
                 .sorted(Comparator.comparingDouble(Candidate::meters)
                         .thenComparing(candidate -> candidate.ping().rider()))
-                .limit(limit)
+                .limit(query.limit())
                 .toList();
     }
 
@@ -214,6 +202,8 @@ public final class NearestSearch {
                 Math.round(near.meters()),
                 near.position().latitude(),
                 near.position().longitude(),
-                near.ping().at());
+                near.ping().at(),
+                requireNonNull(near.ping().positionAt()),
+                near.ping().accuracy());
     }
 }

@@ -1,38 +1,31 @@
 package dev.muster.core.riders;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.muster.core.erasure.Fences;
-import dev.muster.core.events.AppEvent;
-import dev.muster.core.events.EventType;
-import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.model.Position;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Durations;
-import dev.muster.core.text.Timestamps;
+import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what each ping does to its rider. */
+/** Stores each ping over the one that it was decided from, and answers once it has a second copy. {@link PingRules} decides. */
 @LoopConfined
 public final class PingHandler {
     private static final int MAX_TRIES = 64;
@@ -41,97 +34,74 @@ public final class PingHandler {
     @SchemaName(value = "PingResult", alias = "PingsAnswer")
     public record PingResult(@JsonUnwrapped Rider rider, boolean accepted) {}
 
-    /**
-     * A ping that has been checked.
-     *
-     * @param at null if it has no time of its own
-     * @param status null from a phone app, which cannot say
-     */
-    private record CheckedPing(
-            UserId rider,
-            @Nullable Position position,
-            @Nullable Instant at,
-            PingRequest.@Nullable Status status) {}
+    /** The rider's latest ping afterwards, and the reason if this one changed nothing. */
+    record Outcome(@Nullable Ping latest, @Nullable DropReason dropped) {}
 
+    private final RiderContext context;
     private final Riders.Ports ports;
     private final List<PingQueue> queues;
-    private final Fences fences;
-    private final Clock clock;
-    private final Loop loop;
-    private final Telemetry telemetry;
-    private final RiderSettings settings;
+    private final List<LateFixes> lateFixes;
+    private final CrossingRelay relay;
+    private final PingRules rules;
+    private final RiderAnnouncer announcer;
 
-    PingHandler(
-            Riders.Ports ports,
-            List<PingQueue> queues,
-            Fences fences,
-            Clock clock,
-            Loop loop,
-            Telemetry telemetry,
-            RiderSettings settings) {
-        this.ports = ports;
+    PingHandler(RiderContext context, List<PingQueue> queues, List<LateFixes> lateFixes, CrossingRelay relay) {
+        this.context = context;
         this.queues = queues;
-        this.fences = fences;
-        this.clock = clock;
-        this.loop = loop;
-        this.telemetry = telemetry;
-        this.settings = settings;
+        this.lateFixes = lateFixes;
+        this.relay = relay;
+        ports = context.ports();
+        rules = new PingRules(context.settings());
+        announcer = new RiderAnnouncer(context);
     }
 
     public CompletableFuture<PingResult> ping(UserId rider, PingRequest request) {
-        Instant at = request.timestamp() == null ? null : Timestamps.parse(request.timestamp(), "timestamp");
-        return accept(new CheckedPing(rider, request.position(), checked(at), request.status()));
-    }
-
-    /** A phone app's fix counts as online, except that it cannot undo an explicit {@code offline}. */
-    public CompletableFuture<PingResult> track(UserId rider, Position position, @Nullable Instant at) {
-        return accept(new CheckedPing(rider, position, checked(at), null));
-    }
-
-    /** The live store forgets a rider a day after their last ping. */
-    public CompletableFuture<Rider> read(UserId rider) {
-        return ports.lanes()
-                .of(rider)
-                .read(rider)
-                .thenCompose(live ->
-                        live.isPresent() ? completedFuture(live) : ports.store().latest(rider))
-                .thenApply(latest -> Rider.of(rider, latest.orElse(null), clock.now()));
-    }
-
-    private @Nullable Instant checked(@Nullable Instant at) {
-        if (at != null && at.isBefore(clock.now().minus(settings.fixAge()))) {
+        CheckedPing report = CheckedPing.of(rider, request);
+        Duration fixAge = context.settings().fixAge();
+        if (report.isOlderThan(context.now().minus(fixAge))) {
             throw new Refusal(
                     Refusal.Code.LIMIT_EXCEEDED,
-                    "timestamp is more than " + Durations.words(settings.fixAge()) + " ago (limits.fix-age).");
+                    "timestamp is more than " + Durations.words(fixAge) + " ago (limits.fix-age).");
+        } else if (request.status() == RiderStatus.BUSY) {
+            context.requireUpgrade("A rider can be busy");
         }
-        return at == null ? null : Collections.min(List.of(at, clock.now())).truncatedTo(ChronoUnit.MILLIS);
+        return secure(rider, store(report))
+                .thenApply(outcome ->
+                        new PingResult(Rider.of(rider, outcome.latest(), context.now()), outcome.dropped() == null));
     }
 
-    /**
-     * A repeated ping also waits for a second copy: it may be the retry of a ping whose answer was lost before it had
-     * one.
-     */
-    private CompletableFuture<PingResult> accept(CheckedPing report) {
-        return fences.guard(List.of(report.rider()), () -> attempt(report, MAX_TRIES))
-                .thenCompose(answer -> {
-                    telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
-                    if (answer.accepted()) {
+    /** Stores a ping without waiting for its second copy. */
+    CompletableFuture<Outcome> store(CheckedPing report) {
+        return context.fences()
+                .guard(List.of(report.rider()), () -> attempt(report, MAX_TRIES))
+                .thenApply(outcome -> {
+                    context.telemetry().count(outcome.dropped() == null ? Count.PINGS : Count.PINGS_IGNORED);
+                    if (outcome.dropped() == null) {
                         ports.seen().accept(report.rider());
                     }
-                    return queues.get(RiderLane.of(report.rider()))
-                            .awaitSecondCopy()
-                            .thenCompose(replicated -> replicated
-                                    ? Futures.done()
-                                    : checkKept(report.rider(), answer.rider().lastPingAt()))
-                            .thenApply(secured -> answer);
+                    return outcome;
                 });
     }
 
+    /**
+     * Waits until what has been stored of a rider has a second copy. A repeated ping waits too: it may be the retry of a ping
+     * whose answer was lost before it had one.
+     */
+    CompletableFuture<Outcome> secure(UserId rider, CompletableFuture<Outcome> stored) {
+        return stored.thenCompose(outcome -> queues.get(RiderLane.of(rider))
+                .awaitSecondCopy()
+                .thenCompose(replicated -> replicated || outcome.latest() == null
+                        ? Futures.done()
+                        : checkKept(rider, outcome.latest().at()))
+                .thenApply(secured -> outcome));
+    }
+
     /** An empty queue may have been saved, or just lost. So check that one of the stores really has the ping. */
-    private CompletableFuture<Void> checkKept(UserId rider, @Nullable Instant at) {
-        Predicate<Optional<Ping>> hasIt = latest ->
-                at == null || latest.filter(ping -> !ping.at().isBefore(at)).isPresent();
-        return loop.on(ports.lanes()
+    private CompletableFuture<Void> checkKept(UserId rider, Instant at) {
+        Predicate<Optional<Ping>> hasIt =
+                latest -> latest.filter(ping -> !ping.at().isBefore(at)).isPresent();
+        return context.loop()
+                .on(ports.lanes()
                         .of(rider)
                         .read(rider)
                         .thenCompose(live -> hasIt.test(live)
@@ -144,64 +114,19 @@ public final class PingHandler {
                 });
     }
 
-    private CompletableFuture<PingResult> attempt(CheckedPing report, int tries) {
+    private CompletableFuture<Outcome> attempt(CheckedPing report, int tries) {
         return ports.lanes()
                 .of(report.rider())
                 .read(report.rider())
                 .thenCompose(live -> (live.isPresent() ? completedFuture(live) : saved(report))
                         .thenComposeAsync(
-                                known -> put(report, live.map(Ping::at).orElse(null), known.orElse(null), tries),
-                                loop));
-    }
-
-    /** Stores the ping that follows {@code latest}, if the lane's ping is still the one of {@code liveAt}. */
-    private CompletableFuture<PingResult> put(
-            CheckedPing report, @Nullable Instant liveAt, @Nullable Ping latest, int tries) {
-        Ping next = next(report, latest);
-        if (next == null) {
-            return completedFuture(new PingResult(Rider.of(report.rider(), latest, clock.now()), false));
-        }
-        return ports.lanes()
-                .of(report.rider())
-                .put(next, liveAt, settings.queue())
-                .thenCompose(put -> switch (put) {
-                    case STORED -> {
-                        sendEvent(latest, next);
-                        yield completedFuture(new PingResult(Rider.of(report.rider(), next, clock.now()), true));
-                    }
-                    case OVERTAKEN ->
-                        tries > 1
+                                known -> apply(report, live.map(Ping::at).orElse(null), known.orElse(null)),
+                                context.loop()))
+                .thenCompose(outcome -> outcome.isPresent()
+                        ? completedFuture(outcome.get())
+                        : tries > 1
                                 ? attempt(report, tries - 1)
-                                : failedFuture(new Unavailable("This rider's pings are coming too fast."));
-                    case QUEUE_FULL -> {
-                        telemetry.count(Count.PINGS_REFUSED);
-                        yield failedFuture(
-                                new Unavailable("Too many pings are waiting for the durable store (riders.queue)."));
-                    }
-                });
-    }
-
-    /**
-     * Tells the receivers if a ping has changed its rider's status. The ping before may have lapsed with no event yet, so an
-     * event that repeats that one gets its time, and with it its id. One that follows it is dated later, even for a late fix.
-     */
-    private void sendEvent(@Nullable Ping before, Ping next) {
-        Instant now = clock.now();
-        boolean wasOnline = before != null && before.isOnlineAt(now);
-        Instant lapsed = before != null && before.online() && !wasOnline ? before.onlineUntil() : null;
-        if (next.isOnlineAt(now) && !wasOnline) {
-            Instant at = lapsed == null || next.at().isAfter(lapsed) ? next.at() : lapsed.plusMillis(1);
-            ports.events()
-                    .send(EventType.RIDER, () -> AppEvent.Rider.of(next.rider(), AppEvent.Rider.Status.ONLINE, at));
-        } else if (!next.online() && before != null && before.online()) {
-            ports.events()
-                    .send(
-                            EventType.RIDER,
-                            () -> AppEvent.Rider.of(
-                                    next.rider(),
-                                    AppEvent.Rider.Status.OFFLINE,
-                                    requireNonNullElse(lapsed, next.at())));
-        }
+                                : failedFuture(new Unavailable("This rider's pings are coming too fast.")));
     }
 
     /**
@@ -210,25 +135,69 @@ public final class PingHandler {
      */
     private CompletableFuture<Optional<Ping>> saved(CheckedPing report) {
         CompletableFuture<Optional<Ping>> saved = ports.store().latest(report.rider());
-        return report.status() == null
+        return report.isFromAPhoneApp()
                 ? saved
-                : telemetry.failures(BackgroundWork.RIDER_UPKEEP).orElse(saved, Optional.empty());
+                : context.telemetry().failures(BackgroundWork.RIDER_UPKEEP).orElse(saved, Optional.empty());
     }
 
-    /** The ping to store. Null if this one changes nothing. */
-    private @Nullable Ping next(CheckedPing report, @Nullable Ping latest) {
-        Instant earliest = latest == null ? Instant.EPOCH : latest.at().plusMillis(1);
-        Instant at = report.at() != null
-                ? report.at()
-                : Collections.max(List.of(earliest, clock.now().truncatedTo(ChronoUnit.MILLIS)));
-        boolean heldOffline = report.status() == null && latest != null && !latest.online();
-        if (at.isBefore(earliest) || heldOffline || fences.isErasedSince(report.rider(), at)) {
-            return null;
-        } else if (report.status() != PingRequest.Status.OFFLINE) {
-            return Ping.online(report.rider(), at, requireNonNull(report.position()), settings);
+    /** Empty if the lane's ping is no longer the one of {@code liveAt}. */
+    private CompletableFuture<Optional<Outcome>> apply(
+            CheckedPing report, @Nullable Instant liveAt, @Nullable Ping latest) {
+        PingRules.Decision decision = rules.decide(report, latest, context.now());
+        if (decision instanceof PingRules.Late late) {
+            return lateFixes.get(RiderLane.of(report.rider())).add(late.ping()).thenApply(dropped -> {
+                context.telemetry().count(Count.PINGS_LATE, dropped.isEmpty() ? 1 : 0);
+                return Optional.of(new Outcome(latest, dropped.orElse(null)));
+            });
         }
-        IndexedPosition before = latest == null ? null : latest.location();
-        return Ping.offline(
-                report.rider(), at, report.position() == null ? before : IndexedPosition.at(report.position()));
+        if (!(decision instanceof PingRules.Next next)) {
+            return dropped(latest, ((PingRules.Drop) decision).reason());
+        } else if (context.fences().isErasedSince(report.rider(), next.ping().at())) {
+            return dropped(latest, DropReason.ERASED);
+        } else if (next.ping().online() && next.ping().location() == null && !context.isUpgraded()) {
+            return dropped(latest, DropReason.NO_POSITION);
+        }
+        return ports.zones()
+                .stillExisting(latest == null ? List.of() : latest.zones())
+                .thenCompose(before -> put(inZones(next.ping(), before), before, liveAt, latest))
+                .thenApply(stored -> {
+                    context.telemetry()
+                            .count(Count.POSITIONS_IGNORED, stored.isPresent() && next.keptPosition() ? 1 : 0);
+                    return stored.map(ping -> new Outcome(ping, null));
+                });
+    }
+
+    private static CompletableFuture<Optional<Outcome>> dropped(@Nullable Ping latest, DropReason reason) {
+        return completedFuture(Optional.of(new Outcome(latest, reason)));
+    }
+
+    /** A rough fix must be further past an edge, since it may be that far out. */
+    private Ping inZones(Ping ping, List<ZoneName> before) {
+        double margin = Math.max(ports.zones().settings().marginMeters(), requireNonNullElse(ping.accuracy(), 0.0));
+        return ping.inZones(
+                ping.location() == null
+                        ? before
+                        : ports.zones().index().after(before, ping.location().position(), margin));
+    }
+
+    private CompletableFuture<Optional<Ping>> put(
+            Ping next, List<ZoneName> before, @Nullable Instant liveAt, @Nullable Ping latest) {
+        Crossings crossings = before.equals(next.zones()) || !relay.isWanted() ? null : Crossings.between(before, next);
+        return context.loop()
+                .on(ports.lanes()
+                        .of(next.rider())
+                        .put(next, liveAt, context.settings().queue(), crossings))
+                .thenCompose(put -> switch (put) {
+                    case STORED, STORED_WITHOUT_CROSSINGS -> {
+                        announcer.announce(latest, next);
+                        yield (crossings == null ? Futures.done() : relay.stored(crossings, put))
+                                .thenApply(kept -> Optional.of(next));
+                    }
+                    case OVERTAKEN -> completedFuture(Optional.<Ping>empty());
+                    case QUEUE_FULL -> {
+                        context.telemetry().count(Count.PINGS_REFUSED);
+                        yield CompletableFuture.<Optional<Ping>>failedFuture(PingQueue.full());
+                    }
+                });
     }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
@@ -44,6 +45,10 @@ final class PingQueue {
         flush = new SingleFlight<>(
                 loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
         replicated = new SingleFlight<>(loop, () -> failures.orElse(lane.replicated(), false));
+    }
+
+    static Unavailable full() {
+        return new Unavailable("Too many pings are waiting for the durable store (riders.queue).");
     }
 
     /** Completes when every ping that was queued before this call is in the durable store. */

@@ -1,6 +1,8 @@
 package dev.muster.core.riders;
 
+import dev.muster.core.geo.Box;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Hashes;
 import java.time.Duration;
@@ -24,8 +26,19 @@ public interface RiderLane {
     /** How long a lane keeps a rider who has not pinged, and a queue entry that has been saved. */
     Duration KEPT = Duration.ofDays(1);
 
+    /** How many of a rider's dropped reports it keeps. */
+    int DROPS_KEPT = 10;
+
+    /** Up to this many riders with some tags are quicker to read one by one than to find among their cells. */
+    int FEW_TAGGED = 100;
+
+    /** The most online riders that one listing looks at. */
+    int MAX_LISTED_FROM = 10_000;
+
     enum PingWrite {
         STORED,
+        /** The ping was stored, but too many crossings were waiting to take its own. */
+        STORED_WITHOUT_CROSSINGS,
         /** The rider's latest ping was not the one that the caller had read. */
         OVERTAKEN,
         QUEUE_FULL
@@ -37,6 +50,7 @@ public interface RiderLane {
      * The state of a lane.
      *
      * @param whole false from when it was created or emptied until it has been restored
+     * @param unsaved pings in the queue, and late fixes
      * @param latest the online riders whose pings will last longest
      */
     record Summary(boolean whole, long online, long unsaved, List<Ping> latest) {}
@@ -44,8 +58,16 @@ public interface RiderLane {
     /** A lane after it was tidied, and the last pings of the riders who were taken out of the index. */
     record Tidied(Summary summary, List<Ping> lapsed) {}
 
-    /** The riders who are online now in some cells of one resolution, and within some metres of a point. */
-    record Search(List<Long> cells, Position from, double meters, int limit, Instant now) {}
+    /** The riders who match a filter and are online now, in some cells of one resolution and within some metres of a point. */
+    record Search(List<Long> cells, Position from, double meters, int limit, Instant now, Filter filter) {}
+
+    /** Riders who have all of some tags, and are in a box if it has one. */
+    record Filter(Tags tags, @Nullable Box within, boolean busyToo) {
+        public static final Filter FREE = new Filter(Tags.NONE, null, false);
+    }
+
+    /** Online riders, and whether the lane has more of them than it looked at. */
+    record Listing(List<Ping> latest, boolean cutShort) {}
 
     static int of(UserId rider) {
         return Math.floorMod(Hashes.of(rider.value()), COUNT);
@@ -55,9 +77,34 @@ public interface RiderLane {
 
     /**
      * Stores, indexes and queues a ping, if the rider's latest ping still has the time {@code after}. Null means that
-     * they must have none.
+     * they must have none. The ping's crossings are queued with it, if fewer than {@code queueHolds} are waiting.
      */
-    CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds);
+    CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds, @Nullable Crossings crossings);
+
+    /** Oldest first. They stay until they are removed. */
+    CompletableFuture<List<Crossings>> crossings(int most);
+
+    CompletableFuture<Void> removeCrossings(List<Crossings> sent);
+
+    /** Keeps a late fix until the durable store is back. False if {@code queueHolds} are waiting already. */
+    CompletableFuture<Boolean> addLate(Ping late, int queueHolds);
+
+    /** Oldest first. They stay until they are removed. */
+    CompletableFuture<List<Ping>> late(int most);
+
+    CompletableFuture<Void> removeLate(List<Ping> saved);
+
+    /** Stores and indexes each that has a higher version than its rider's. Tags stay however long a rider is away. */
+    CompletableFuture<Void> setTags(List<Tags.OfRider> tags);
+
+    /** One for each rider, in their order. */
+    CompletableFuture<List<Tags>> tags(List<UserId> riders);
+
+    /** Takes them oldest first, and keeps them for as long as it would a ping. It is not safe to repeat. */
+    CompletableFuture<Void> addDrops(UserId rider, List<DroppedReport> reports);
+
+    /** Newest first. */
+    CompletableFuture<List<DroppedReport>> drops(UserId rider);
 
     /** Whether a replica has confirmed every write that completed before this call. It waits only briefly. */
     CompletableFuture<Boolean> replicated();
@@ -85,10 +132,19 @@ public interface RiderLane {
      */
     CompletableFuture<Optional<List<Ping>>> search(Search search);
 
-    /** Riders in the index, by cell. */
+    /**
+     * As {@link #search}, for free riders anywhere, whatever the search's cells. Empty also if more than {@link #FEW_TAGGED} have
+     * its tags, of which it must have some.
+     */
+    CompletableFuture<Optional<List<Ping>>> searchByTags(Search search);
+
+    /** The online riders whose pings will last longest, of those who have these tags, and this status if one is given. */
+    CompletableFuture<Listing> list(Tags tags, @Nullable RiderStatus status, Instant now, int most);
+
+    /** Online riders who have a position, by cell. */
     CompletableFuture<Map<Long, Long>> counts();
 
-    /** The state and the queue's entries that name a rider. This and {@link #erase} walk the queue in steps. */
+    /** Everything that names a rider. This and {@link #erase} walk the queue in steps. */
     CompletableFuture<Long> entriesOf(UserId rider);
 
     CompletableFuture<Void> erase(UserId rider);

@@ -1,9 +1,13 @@
 package dev.muster.core.riders;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -15,6 +19,13 @@ public record RiderLanes(List<RiderLane> all, SearchRadii radii) {
 
     public RiderLane of(UserId rider) {
         return all.get(RiderLane.of(rider));
+    }
+
+    /** A lane forgets a rider a day after their last ping, and the durable store is then asked. */
+    public CompletableFuture<Optional<Ping>> latest(UserId rider, RiderStore store) {
+        return of(rider)
+                .read(rider)
+                .thenCompose(live -> live.isPresent() ? completedFuture(live) : store.latest(rider));
     }
 
     public UserDataSite userData() {

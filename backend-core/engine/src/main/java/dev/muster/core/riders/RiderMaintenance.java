@@ -5,9 +5,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.events.AppEvent;
-import dev.muster.core.events.EventType;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -18,16 +17,17 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
-import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,7 +47,8 @@ final class RiderMaintenance {
     private static final int FOLDED_AT_ONCE = 16;
 
     private final Riders.Ports ports;
-    private final List<PingQueue> queues;
+    private final List<LateFixes> queues;
+    private final RiderAnnouncer announcer;
     private final Membership membership;
     private final Fences fences;
     private final Loop loop;
@@ -61,21 +62,15 @@ final class RiderMaintenance {
 
     private long foldDueNanos;
 
-    RiderMaintenance(
-            Riders.Ports ports,
-            List<PingQueue> queues,
-            Membership membership,
-            Fences fences,
-            Loop loop,
-            Telemetry telemetry,
-            RiderSettings settings) {
-        failures = telemetry.failures(BackgroundWork.RIDER_UPKEEP);
-        this.ports = ports;
+    RiderMaintenance(RiderContext context, List<LateFixes> queues) {
         this.queues = queues;
-        this.membership = membership;
-        this.fences = fences;
-        this.loop = loop;
-        this.settings = settings;
+        failures = context.telemetry().failures(BackgroundWork.RIDER_UPKEEP);
+        ports = context.ports();
+        membership = context.membership();
+        fences = context.fences();
+        loop = context.loop();
+        settings = context.settings();
+        announcer = new RiderAnnouncer(context);
         rounds = IntStream.range(0, RiderLane.COUNT)
                 .mapToObj(lane -> new SingleFlight<>(loop, () -> round(lane), failures))
                 .toList();
@@ -131,12 +126,7 @@ final class RiderMaintenance {
     private CompletableFuture<Void> round(int lane) {
         return loop.on(ports.lanes().all().get(lane).tidy(membership.clock().now()))
                 .thenCompose(tidied -> {
-                    tidied.lapsed()
-                            .forEach(last -> ports.events()
-                                    .send(
-                                            EventType.RIDER,
-                                            () -> AppEvent.Rider.of(
-                                                    last.rider(), AppEvent.Rider.Status.OFFLINE, last.onlineUntil())));
+                    tidied.lapsed().forEach(announcer::lapsed);
                     RiderLane.Summary summary = tidied.summary();
                     oweUnlessWhole(lane, summary);
                     return summary.unsaved() == 0
@@ -146,7 +136,7 @@ final class RiderMaintenance {
     }
 
     /**
-     * Puts recent pings back from the durable store. Older ones are skipped: they cannot decide whether a rider is
+     * Puts tags and recent pings back from the durable store. Older pings are skipped: they cannot decide whether a rider is
      * online now.
      */
     private CompletableFuture<Void> restore() {
@@ -162,22 +152,27 @@ final class RiderMaintenance {
         owed.removeAll(lanes);
         Instant since = membership.clock().now().minus(settings.onlineFor());
         return eachPage(
+                        ports.store()::tags,
+                        Tags.OfRider::rider,
                         null,
-                        page -> Futures.each(
+                        page -> toLanes(
+                                lanes,
                                 page.stream()
-                                        .filter(ping -> lanes.contains(RiderLane.of(ping.rider()))
-                                                && ping.at().isAfter(since)
-                                                && !fences.isErasedSince(ping.rider(), ping.at()))
-                                        .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))
-                                        .entrySet(),
-                                some -> fences.guard(
-                                        some.getValue().stream()
-                                                .map(Ping::rider)
-                                                .toList(),
-                                        () -> ports.lanes()
-                                                .all()
-                                                .get(some.getKey())
-                                                .restore(some.getValue()))))
+                                        .filter(tags ->
+                                                !fences.isErasedSince(tags.rider(), Clock.ofMicros(tags.version()))),
+                                Tags.OfRider::rider,
+                                RiderLane::setTags))
+                .thenCompose(tagged -> eachPage(
+                        ports.store()::riders,
+                        Ping::rider,
+                        null,
+                        page -> toLanes(
+                                lanes,
+                                page.stream()
+                                        .filter(ping -> ping.at().isAfter(since)
+                                                && !fences.isErasedSince(ping.rider(), ping.at())),
+                                Ping::rider,
+                                RiderLane::restore)))
                 .thenCompose(restored -> Futures.each(
                         lanes, lane -> ports.lanes().all().get(lane).markWhole()))
                 .handleAsync(
@@ -191,14 +186,31 @@ final class RiderMaintenance {
                         loop);
     }
 
+    private <T> CompletableFuture<?> toLanes(
+            Set<Integer> lanes,
+            Stream<T> rows,
+            Function<T, UserId> rider,
+            BiFunction<RiderLane, List<T>, CompletableFuture<Void>> write) {
+        return Futures.each(
+                rows.filter(row -> lanes.contains(RiderLane.of(rider.apply(row))))
+                        .collect(Collectors.groupingBy(row -> RiderLane.of(rider.apply(row))))
+                        .entrySet(),
+                some -> fences.guard(
+                        some.getValue().stream().map(rider).toList(),
+                        () -> write.apply(ports.lanes().all().get(some.getKey()), some.getValue())));
+    }
+
     /**
      * The queues are saved first, so that no ping is folded while the next one, which ends its period, is still queued.
      */
     private CompletableFuture<Void> fold() {
         ActiveTimeLedger ledger = new ActiveTimeLedger(ports.store(), settings.zone());
         Instant before = membership.clock().now().minus(settings.keep());
-        return Futures.each(queues, PingQueue::flush)
+        Instant settled = membership.clock().now().minus(settings.fixAge());
+        return Futures.each(queues, LateFixes::flush)
                 .thenCompose(drained -> eachPage(
+                        ports.store()::riders,
+                        Ping::rider,
                         null,
                         page -> Futures.inBatches(
                                 page,
@@ -206,18 +218,23 @@ final class RiderMaintenance {
                                 ping -> fences.isClosed(ping.rider())
                                         ? Futures.done()
                                         : fences.guard(
-                                                List.of(ping.rider()), () -> ledger.fold(ping.rider(), before)))))
+                                                List.of(ping.rider()),
+                                                () -> ledger.fold(ping.rider(), before, settled)))))
                 .exceptionally(failure -> {
                     LOG.warn("Old pings stay until the next try: {}", Futures.message(failure));
                     return null;
                 });
     }
 
-    private CompletableFuture<Void> eachPage(@Nullable UserId after, Function<List<Ping>, CompletableFuture<?>> work) {
-        return loop.on(ports.store().riders(after, PAGE))
+    private <T> CompletableFuture<Void> eachPage(
+            BiFunction<@Nullable UserId, Integer, CompletableFuture<List<T>>> read,
+            Function<T, UserId> rider,
+            @Nullable UserId after,
+            Function<List<T>, CompletableFuture<?>> work) {
+        return loop.on(read.apply(after, PAGE))
                 .thenCompose(page -> work.apply(page)
                         .thenCompose(done -> page.size() < PAGE
                                 ? Futures.done()
-                                : eachPage(page.get(PAGE - 1).rider(), work)));
+                                : eachPage(read, rider, rider.apply(page.get(PAGE - 1)), work)));
     }
 }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The durable store's pings, each rider's latest, and the daily totals of pings that are no longer kept. */
+/** The durable store's pings, each rider's latest and their tags, and the daily totals of pings that are no longer kept. */
 public interface RiderStore {
     String PLACE = "Rider's pings and active time";
     /**
@@ -36,7 +36,13 @@ public interface RiderStore {
     /** Keyed by rider and time, so it is safe to repeat. A rider's latest is replaced only by a later one. */
     CompletableFuture<Void> save(List<Ping> pings);
 
+    /** Saves a ping among the rider's others, and never as their latest. */
+    CompletableFuture<Void> saveLate(Ping ping);
+
     CompletableFuture<Optional<Ping>> latest(UserId rider);
+
+    /** Of the last ping at or before a time. */
+    CompletableFuture<Optional<ActivePeriod>> periodAt(UserId rider, Instant time);
 
     /** The latest ping of each rider, in an order of the store's own. A short page is the last. */
     CompletableFuture<List<Ping>> riders(@Nullable UserId after, int most);
@@ -50,6 +56,12 @@ public interface RiderStore {
     CompletableFuture<Void> saveTotals(UserId rider, Totals days);
 
     CompletableFuture<Void> dropPings(UserId rider, Instant through);
+
+    /** Writes them only over a lower version. */
+    CompletableFuture<Void> saveTags(Tags.OfRider tags);
+
+    /** In an order of the store's own. A short page is the last. */
+    CompletableFuture<List<Tags.OfRider>> tags(@Nullable UserId after, int most);
 
     UserDataSite userData();
 }

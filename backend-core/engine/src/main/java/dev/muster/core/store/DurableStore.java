@@ -16,6 +16,7 @@ import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
+import dev.muster.core.zones.ZoneStore;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -56,6 +57,8 @@ public interface DurableStore extends AutoCloseable {
     HistoryStore history();
 
     RiderStore riders();
+
+    ZoneStore zones();
 
     ThreadStore threads();
 

@@ -40,6 +40,11 @@ public interface LiveStore extends AutoCloseable {
 
     Stamp stamp();
 
+    /** Whether what it holds is gone when this process ends. */
+    default boolean endsWithTheProcess() {
+        return false;
+    }
+
     /** Tells the store which deployment it must belong to, for when it has no stamp of its own yet. */
     default void expect(Deployment deployment) {}
 

@@ -26,6 +26,8 @@ public enum Count implements WireEnum {
     NEARBY_PUSHES("Nearby frames sent"),
     PINGS("Riders' pings accepted"),
     PINGS_IGNORED("Pings that changed nothing: repeated, older, or from a phone app after an explicit offline"),
+    PINGS_LATE("Reports from phone apps that came after a later ping, and were saved for their active time"),
+    POSITIONS_IGNORED("Pings that did not move their rider, because the fix was older or much worse than the last"),
     PINGS_REFUSED("Pings refused because too many were waiting for the durable store"),
     PINGS_UNCOPIED("Pings answered before a replica or the durable store had them"),
     PINGS_SAVED("Pings that this node wrote to the durable store"),

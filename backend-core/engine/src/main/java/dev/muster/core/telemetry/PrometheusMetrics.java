@@ -3,6 +3,7 @@ package dev.muster.core.telemetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.WireEnum;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -88,6 +89,12 @@ final class PrometheusMetrics {
             FunctionCounter.builder("muster.lease.events", telemetry, self -> self.total(cause))
                     .tag("cause", cause.word())
                     .description("Leases that began, changed or ended")
+                    .register(registry);
+        }
+        for (DropReason reason : DropReason.values()) {
+            FunctionCounter.builder("muster.phone.reports.dropped", telemetry, self -> self.total(reason))
+                    .tag("reason", reason.word())
+                    .description("Reports from phone apps that were answered 200 and dropped")
                     .register(registry);
         }
         for (BackgroundWork work : BackgroundWork.values()) {

@@ -3,6 +3,7 @@ package dev.muster.core.telemetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.Arrays;
@@ -30,6 +31,7 @@ public final class Telemetry {
 
     private final LongAdder[] counts = adders(Count.values().length);
     private final LongAdder[] leases = adders(Cause.values().length);
+    private final LongAdder[] drops = adders(DropReason.values().length);
     private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
     private final Map<BackgroundWork, FailureCounter> failures = new EnumMap<>(BackgroundWork.class);
     private final Map<Count, LongSupplier> countedElsewhere = new ConcurrentHashMap<>();
@@ -77,6 +79,13 @@ public final class Telemetry {
         leases[cause.ordinal()].increment();
     }
 
+    /** Counts a phone app's report that was dropped. */
+    @SuppressWarnings("EnumOrdinal")
+    public void count(DropReason reason) {
+        count(Count.TRACKED_FIXES_DROPPED);
+        drops[reason.ordinal()].increment();
+    }
+
     @SuppressWarnings("EnumOrdinal")
     public void move(Level level, long by) {
         if (by != 0) {
@@ -98,6 +107,11 @@ public final class Telemetry {
     @SuppressWarnings("EnumOrdinal")
     public long total(Cause cause) {
         return leases[cause.ordinal()].sum();
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long total(DropReason reason) {
+        return drops[reason.ordinal()].sum();
     }
 
     @SuppressWarnings("EnumOrdinal")

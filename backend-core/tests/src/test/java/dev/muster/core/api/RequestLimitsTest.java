@@ -152,7 +152,7 @@ class RequestLimitsTest {
             return allowed.thenApply(now -> new Endpoint.Text("text/plain", answer));
         });
         int port = parts.add(new ApiServer(
-                        tokens, new StoppedLoop(), telemetry, new RequestLimits(1024, rate, burst), List.of()))
+                        tokens, new StoppedLoop(), telemetry, new RequestLimits(1024, 1024, rate, burst), List.of()))
                 .listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), null, List.of(slow));
         api = URI.create("http://localhost:" + port);
     }

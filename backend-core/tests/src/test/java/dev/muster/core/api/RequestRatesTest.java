@@ -32,7 +32,7 @@ class RequestRatesTest {
     @ParameterizedTest
     @CsvSource({"20, 0", "20, 5", "20, 30", "20, 100", "1, 3"})
     void forgettingABucketNeverLetsAnExtraRequestThrough(int rate, int burst) {
-        RequestRates rates = new RequestRates(new RequestLimits(1024, rate, burst), clock, new Telemetry());
+        RequestRates rates = new RequestRates(new RequestLimits(1024, 1024, rate, burst), clock, new Telemetry());
         TokenBucket neverForgotten = new TokenBucket(rate, burst == 0 ? rate : burst, nanos);
         Random random = new Random(1);
 

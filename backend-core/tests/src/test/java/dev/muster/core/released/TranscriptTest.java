@@ -12,6 +12,7 @@ import dev.muster.core.api.EndpointTable;
 import dev.muster.core.events.AppEvent;
 import dev.muster.core.events.EventReceiver;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -124,7 +125,7 @@ class TranscriptTest {
         EventReceiver.Batch batch = new EventReceiver.Batch(List.of(
                 AppEvent.Presence.of(ada, State.OFFLINE, 1, now),
                 AppEvent.Message.of(new ThreadId("t"), 1, ada, now),
-                AppEvent.Rider.of(ada, AppEvent.Rider.Status.ONLINE, now),
+                AppEvent.Rider.of(ada, RiderStatus.ONLINE, now),
                 AppEvent.Location.of(ada, new Position(1, 2), now, 1),
                 new AppEvent.Resync("1", now)));
 

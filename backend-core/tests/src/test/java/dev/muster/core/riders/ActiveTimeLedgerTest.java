@@ -75,7 +75,7 @@ class ActiveTimeLedgerTest {
 
         for (int i = 0; i < times.size(); i += random.nextInt(60)) {
             new ActiveTimeLedger(store, ZoneOffset.UTC)
-                    .fold(RIDER, times.get(i))
+                    .fold(RIDER, times.get(i), Instant.MAX)
                     .join();
             assertThat(store.periods(RIDER, Instant.EPOCH, times.get(i), 9).join())
                     .isEmpty();

@@ -34,7 +34,7 @@ class RiderPingsTest {
     void pingGivesTwoTimesAndAGeoJsonPointAndThenLapses() {
         assertThat(ping(HERE + ",'timestamp':'2030-01-01T12:43:30+01:00'"))
                 .isEqualTo(Client.tree("""
-                {'rider':'r','online':true,'lastPingAt':'2030-01-01T11:43:30Z','onlineUntil':'2030-01-01T12:00:30Z',
+                {'rider':'r','online':true,'status':'online','positionAt':'2030-01-01T11:43:30Z','lastPingAt':'2030-01-01T11:43:30Z','onlineUntil':'2030-01-01T12:00:30Z',
                  'location':{'type':'Point','coordinates':[-9.1393,38.7223],'h3':%s},'accepted':true}
                 """, Hexes.name(Hexes.cell(new Position(38.7223, -9.1393), 9))));
         assertThat(nearest()).hasSize(1);
@@ -62,7 +62,7 @@ class RiderPingsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
         'latitude':1,'longitude':1 | status
-        'latitude':1,'longitude':1,'status':'busy' | status
+        'latitude':1,'longitude':1,'status':'away' | status
         'status':'online' | latitude
         'latitude':1,'status':'offline' | longitude
         'latitude':95,'longitude':1,'status':'online' | latitude
@@ -71,7 +71,7 @@ class RiderPingsTest {
         """)
     void badPingNamesItsFieldAndChangesNothing(String fields, String named) {
         assertThatThrownBy(() -> ping(fields)).isInstanceOf(Refusal.class).hasMessageStartingWith(named);
-        assertThat(rider()).isEqualTo(Client.tree("{'rider':'r','online':false}"));
+        assertThat(rider()).isEqualTo(Client.tree("{'rider':'r','online':false,'status':'offline'}"));
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
+import dev.muster.core.riders.Tags;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -24,6 +25,7 @@ import java.util.stream.Stream;
 /** The {@link HeapStore}'s riders. */
 final class HeapRiders implements RiderStore {
     private final NavigableMap<UserId, Ping> latest = new TreeMap<>();
+    private final NavigableMap<UserId, Tags.OfRider> tags = new TreeMap<>();
     private final Map<UserId, NavigableMap<Instant, ActivePeriod>> pings = new HashMap<>();
     private final Map<UserId, Map<LocalDate, Totals>> days = new HashMap<>();
 
@@ -34,6 +36,30 @@ final class HeapRiders implements RiderStore {
             latest.merge(ping.rider(), ping, (before, now) -> before.at().isAfter(now.at()) ? before : now);
         }
         return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> saveLate(Ping ping) {
+        pingsOf(ping.rider()).put(ping.at(), ping.period());
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Optional<ActivePeriod>> periodAt(UserId rider, Instant time) {
+        return completedFuture(
+                Optional.ofNullable(pingsOf(rider).floorEntry(time)).map(Map.Entry::getValue));
+    }
+
+    @Override
+    public CompletableFuture<Void> saveTags(Tags.OfRider some) {
+        tags.merge(some.rider(), some, BinaryOperator.maxBy(Comparator.comparingLong(Tags.OfRider::version)));
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<List<Tags.OfRider>> tags(UserId after, int most) {
+        return completedFuture((after == null ? tags : tags.tailMap(after, false))
+                .values().stream().limit(most).toList());
     }
 
     @Override
@@ -81,10 +107,12 @@ final class HeapRiders implements RiderStore {
         return new UserDataSite(
                 UserDataSite.Store.DURABLE,
                 PLACE,
-                rider -> completedFuture(
-                        pingsOf(rider).size() + daysOf(rider).size() + (latest.containsKey(rider) ? 1L : 0)),
+                rider -> completedFuture(pingsOf(rider).size()
+                        + daysOf(rider).size()
+                        + (latest.containsKey(rider) ? 1L : 0)
+                        + (tags.containsKey(rider) ? 1 : 0)),
                 rider -> {
-                    Stream.of(latest, pings, days).forEach(table -> table.remove(rider));
+                    Stream.of(latest, pings, days, tags).forEach(table -> table.remove(rider));
                     return Futures.done();
                 });
     }

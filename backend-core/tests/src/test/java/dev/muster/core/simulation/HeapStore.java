@@ -29,6 +29,7 @@ import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
+import dev.muster.core.zones.ZoneStore;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -61,6 +62,7 @@ public final class HeapStore implements DurableStore {
     private final InvitationStore invitations = new HeapInvitations();
     private final BlockStore blocks = new HeapBlocks();
     private final RiderStore riders = new HeapRiders();
+    private final ZoneStore zones = new HeapZones();
     private final SearchIndex searchIndex = new HeapSearchIndex(this::usersIn);
     private final SessionStore sessions = new HeapSessions();
     private final NotificationStore notifications = new HeapNotifications();
@@ -154,6 +156,11 @@ public final class HeapStore implements DurableStore {
     @Override
     public RiderStore riders() {
         return riders;
+    }
+
+    @Override
+    public ZoneStore zones() {
+        return zones;
     }
 
     @Override
@@ -264,6 +271,7 @@ public final class HeapStore implements DurableStore {
                 remote(RulesStore.class, rules(), link, world),
                 remote(HistoryStore.class, history, link, world),
                 remote(RiderStore.class, riders, link, world),
+                remote(ZoneStore.class, zones, link, world),
                 remote(ThreadStore.class, threads, link, world),
                 remote(InboxIndex.class, inboxIndex, link, world),
                 remote(InvitationStore.class, invitations, link, world),
@@ -324,6 +332,7 @@ public final class HeapStore implements DurableStore {
             RulesStore rules,
             HistoryStore history,
             RiderStore riders,
+            ZoneStore zones,
             ThreadStore threads,
             InboxIndex inboxIndex,
             InvitationStore invitations,

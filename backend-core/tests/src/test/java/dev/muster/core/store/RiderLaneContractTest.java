@@ -43,9 +43,9 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void pingIsStoredOnlyOverTheOneThatWasRead() {
-        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.PingWrite.STORED);
-        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
-        assertThat(lane().put(second, now.minusMillis(1), 9).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
+        assertThat(lane().put(first, null, 9, null).join()).isEqualTo(RiderLane.PingWrite.STORED);
+        assertThat(lane().put(first, null, 9, null).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
+        assertThat(lane().put(second, now.minusMillis(1), 9, null).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
 
         assertThat(lane().read(USER).join()).contains(first);
         assertThat(lane().unsaved(9).join()).map(RiderLane.Queued::ping).containsExactly(first);
@@ -55,18 +55,18 @@ class RiderLaneContractTest extends LiveContract {
     @Test
     void pingsOfTheSameTimeAreSeparateEntries() {
         Ping sameTime = Ping.offline(USER, now, first.location());
-        lane().put(first, null, 9).join();
-        lane().put(sameTime, now, 9).join();
+        lane().put(first, null, 9, null).join();
+        lane().put(sameTime, now, 9, null).join();
 
         assertThat(lane().unsaved(9).join()).map(RiderLane.Queued::ping).containsExactly(first, sameTime);
     }
 
     @Test
     void queueKeepsAnEntryUntilItIsSavedAndRefusesWhenFull() {
-        lane().put(first, null, 1).join();
-        assertThat(lane().put(second, now, 1).join()).isEqualTo(RiderLane.PingWrite.QUEUE_FULL);
+        lane().put(first, null, 1, null).join();
+        assertThat(lane().put(second, now, 1, null).join()).isEqualTo(RiderLane.PingWrite.QUEUE_FULL);
         List<RiderLane.Queued> taken = lane().unsaved(9).join();
-        lane().put(second, now, 2).join();
+        lane().put(second, now, 2, null).join();
         assertThat(lane().tidy(now.plus(ofDays(2))).join().summary().unsaved()).isEqualTo(2);
         assertThat(lane().unsaved(1).join()).isEqualTo(taken);
 
@@ -79,7 +79,7 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void riderLapsesAndADayLaterNothingIsLeft() {
-        lane().put(first, null, 9).join();
+        lane().put(first, null, 9, null).join();
         lane().markSaved(lane().unsaved(9).join()).join();
 
         assertThat(lane().summary(first.onlineUntil().minusMillis(1), 5).join())
@@ -96,7 +96,7 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void restoreNeverUndoesANewerPingAndErasureTakesTheQueueToo() {
-        lane().put(second, null, 9).join();
+        lane().put(second, null, 9, null).join();
         lane().restore(List.of(first)).join();
         assertThat(lane().read(USER).join()).contains(second);
         assertThat(lane().entriesOf(USER).join()).isEqualTo(2);
@@ -109,14 +109,15 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void onlyAShardWithAReplicaSaysThatItHasACopy() {
-        lane().put(first, null, 9).join();
+        lane().put(first, null, 9, null).join();
 
         await().until(() -> lane().replicated().join() == (kind == LiveKind.REDIS_CLUSTER));
     }
 
     @Test
     void searchOfLanesThatAreNotRestoredIsAnErrorRatherThanNobody() {
-        assertThatThrownBy(() -> Futures.join(NearestSearch.find(store.lanes(), HERE, 10, 5_000, now)))
+        assertThatThrownBy(() -> Futures.join(
+                        NearestSearch.find(store.lanes(), NearestSearch.Query.anyRider(HERE, 10, 5_000), now)))
                 .isInstanceOf(Unavailable.class);
     }
 
@@ -140,7 +141,7 @@ class RiderLaneContractTest extends LiveContract {
                     default -> Ping.online(new UserId("r" + i), now, somewhere.get(), SETTINGS);
                 })
                 .toList();
-        Futures.each(pings, ping -> store.lanes().of(ping.rider()).put(ping, null, riders))
+        Futures.each(pings, ping -> store.lanes().of(ping.rider()).put(ping, null, riders, null))
                 .join();
         Futures.each(store.lanes().all(), RiderLane::markWhole).join();
 
@@ -151,7 +152,7 @@ class RiderLaneContractTest extends LiveContract {
             ToDoubleFunction<Ping> meters =
                     ping -> Distance.meters(from, ping.location().position());
 
-            assertThat(NearestSearch.find(store.lanes(), from, limit, radius, now)
+            assertThat(NearestSearch.find(store.lanes(), NearestSearch.Query.anyRider(from, limit, radius), now)
                             .join()
                             .riders())
                     .map(NearestSearch.Found::rider)

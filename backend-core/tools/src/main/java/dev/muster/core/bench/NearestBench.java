@@ -91,8 +91,11 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
         progress.accept("Placing " + riders + " riders");
         addRiders(randomPosition, now, List.of(memory, redis), commands);
 
-        BiFunction<RiderLanes, Position, NearestSearch.Result> search = (lanes, from) -> Futures.join(
-                NearestSearch.find(lanes, from, NearestSearch.USUAL_LIMIT, NearestSearch.USUAL_METERS, now));
+        BiFunction<RiderLanes, Position, NearestSearch.Result> search =
+                (lanes, from) -> Futures.join(NearestSearch.find(
+                        lanes,
+                        NearestSearch.Query.anyRider(from, NearestSearch.USUAL_LIMIT, NearestSearch.USUAL_METERS),
+                        now));
         long disagreements = Stream.generate(randomPosition)
                 .limit(WARM_UP_SEARCHES)
                 .filter(from -> !search.apply(memory, from).equals(search.apply(redis, from)))

@@ -5,6 +5,7 @@ import static java.time.Duration.ofDays;
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.remote.RemoteOps;
@@ -71,7 +72,7 @@ public record PingsBench(
         RandomGenerator random = new SplittableRandom(1);
         return number -> {
             String body = Json.write(new PingRequest(
-                    random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1), PingRequest.Status.ONLINE, null));
+                    random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1), RiderStatus.ONLINE, null));
             return http.request(new RequestOptions()
                             .setMethod(HttpMethod.PATCH)
                             .setHost(benchNode.node().api().getHost())

@@ -1,11 +1,14 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.text.Spreadsheet;
 import dev.muster.core.text.Timestamps;
+import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -33,14 +36,24 @@ final class RidersCommand {
                 description = "The last day, in the time zone riders.zone. Default: today.")
         private @Nullable String to;
 
+        @Option(names = "--rider", paramLabel = "ID", description = "Only this rider, with every day of the range.")
+        private @Nullable String rider;
+
         @Override
         int run(Inspector inspector, Operator operator) {
             RiderQueries queries = inspector.riders();
             long unsaved = Futures.join(queries.online()).unsaved();
-            RiderQueries.Timesheet report = Futures.join(queries.report(
-                    from == null ? null : Timestamps.date(from, "--from"),
-                    to == null ? null : Timestamps.date(to, "--to"),
-                    days -> progress(days + " rows so far")));
+            LocalDate first = from == null ? null : Timestamps.date(from, "--from");
+            LocalDate last = to == null ? null : Timestamps.date(to, "--to");
+            RiderQueries.Timesheet report = Futures.join(
+                    rider == null
+                            ? queries.report(first, last, days -> progress(days + " rows so far"))
+                            : queries.timesheet(new UserId(rider), first, last));
+            if (Boolean.FALSE.equals(report.everPinged())) {
+                throw new Refusal(
+                        Refusal.Code.NOT_FOUND,
+                        "No rider with this id has ever pinged. Ids are exact; `muster find` searches them.");
+            }
             print(report, () -> Spreadsheet.write(report.rows(), ',').replace("\r\n", System.lineSeparator()));
             progress("Days are those of " + report.zone() + "."
                     + (unsaved == 0 ? "" : " " + unsaved + " pings were still queued, and may be missing."));

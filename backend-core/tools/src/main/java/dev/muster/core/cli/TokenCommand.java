@@ -47,6 +47,9 @@ final class TokenCommand implements Callable<Integer> {
             description = "Let the user join these rooms. A name that ends in * allows every room that starts so.")
     private List<String> rooms = List.of();
 
+    @Option(names = "--follow", paramLabel = "IDS", split = ",", description = "Let the user follow these riders.")
+    private List<String> follow = List.of();
+
     @Option(
             names = "--role",
             paramLabel = "ROLE",
@@ -75,7 +78,8 @@ final class TokenCommand implements Callable<Integer> {
     }
 
     private String token() {
-        if (user != null && role == null && name == null && (scope == null || rooms.isEmpty())) {
+        boolean plain = rooms.isEmpty() && follow.isEmpty();
+        if (user != null && role == null && name == null && (scope == null || plain)) {
             UserId id = new UserId(user);
             TokenSigner signer = stores.signer(settings.load());
             return scope == null
@@ -84,12 +88,16 @@ final class TokenCommand implements Callable<Integer> {
                             ttl,
                             rooms.stream()
                                     .map(room -> new RoomName(room.strip()).value())
+                                    .toList(),
+                            follow.stream()
+                                    .map(rider -> new UserId(rider.strip()))
                                     .toList())
                     : signer.forTracker(id, ttl);
-        } else if (role != null && user == null && scope == null && rooms.isEmpty()) {
+        } else if (role != null && user == null && scope == null && plain) {
             return stores.signer(settings.load())
                     .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), ttl);
         }
-        throw Refusal.badInput("Give either --user ID [--rooms NAMES | --scope track] or --role ROLE [--name WHO].");
+        throw Refusal.badInput(
+                "Give either --user ID [--rooms NAMES --follow IDS | --scope track] or --role ROLE [--name WHO].");
     }
 }

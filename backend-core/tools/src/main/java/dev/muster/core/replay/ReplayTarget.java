@@ -2,6 +2,7 @@ package dev.muster.core.replay;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.riders.PingRequest;
@@ -24,10 +25,7 @@ public interface ReplayTarget extends AutoCloseable {
                                 "PATCH",
                                 "/v1/riders/" + ApiClient.encode(rider),
                                 new PingRequest(
-                                        position.latitude(),
-                                        position.longitude(),
-                                        PingRequest.Status.ONLINE,
-                                        at.toString()))),
+                                        position.latitude(), position.longitude(), RiderStatus.ONLINE, at.toString()))),
                         Answer.class)
                 .accepted();
     }

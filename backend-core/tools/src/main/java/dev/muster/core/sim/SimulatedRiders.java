@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.PingRequest;
 import java.time.Duration;
@@ -62,8 +63,7 @@ final class SimulatedRiders implements AutoCloseable {
         if (position == null) {
             return loop.after(ofSeconds(1)).thenCompose(later -> ping(rider, walk, at, elapsed));
         }
-        PingRequest.Status status =
-                random.nextDouble() < ON_A_BREAK ? PingRequest.Status.OFFLINE : PingRequest.Status.ONLINE;
+        RiderStatus status = random.nextDouble() < ON_A_BREAK ? RiderStatus.OFFLINE : RiderStatus.ONLINE;
         Duration gap = ofSeconds(random.nextLong(5 * 60, 15 * 60));
         return api.apply(rider, new PingRequest(position.latitude(), position.longitude(), status, at.toString()))
                 .handleAsync(

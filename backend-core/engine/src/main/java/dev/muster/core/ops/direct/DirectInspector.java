@@ -25,6 +25,7 @@ import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.UserQueries;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
+import dev.muster.core.ops.ZoneQueries;
 import dev.muster.core.repair.sweep.Sweep;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
@@ -115,6 +116,11 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
     @Override
     public UserQueries users() {
         return new DirectUserQueries(opsStores, loop.clock());
+    }
+
+    @Override
+    public ZoneQueries zones() {
+        return new DirectZoneQueries(opsStores);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.muster.core.ops.direct;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Futures;
@@ -12,6 +13,7 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Forecast;
@@ -26,7 +28,9 @@ import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.repair.sweep.SweepRun;
 import dev.muster.core.repair.sweep.SweepRunner;
+import dev.muster.core.riders.Riders;
 import dev.muster.core.text.Durations;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -168,6 +172,23 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
                 geohash,
                 cell -> "Save a forecast for cell " + cell,
                 cell -> new CellOperations(opsStores).saveForecast(cell, crowd, nodes));
+    }
+
+    @Override
+    public CompletableFuture<Void> saveZone(ZoneName zone, JsonNode geoJson) {
+        return audited(
+                "Save the zone " + Json.write(zone),
+                () -> opsStores.registry().memberList().thenCompose(fleet -> {
+                    Riders.requireUpgrade(fleet, "A zone can be made");
+                    return opsStores.requireDurable().zones().put(zone, geoJson);
+                }));
+    }
+
+    @Override
+    public CompletableFuture<Void> deleteZone(ZoneName zone) {
+        return audited(
+                "Delete the zone " + Json.write(zone),
+                () -> opsStores.requireDurable().zones().delete(zone));
     }
 
     @Override

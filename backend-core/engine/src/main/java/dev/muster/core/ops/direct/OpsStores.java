@@ -33,6 +33,7 @@ import dev.muster.core.riders.RiderStore;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
+import dev.muster.core.zones.Zones;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -67,6 +68,7 @@ public record OpsStores(
             BlockStore blocks,
             LastSeenStore lastSeen,
             RiderStore riders,
+            Zones zones,
             ThreadStore threads,
             InboxIndex inboxIndex,
             SearchIndex searchIndex,

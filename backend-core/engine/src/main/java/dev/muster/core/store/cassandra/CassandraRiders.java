@@ -10,26 +10,24 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
+import dev.muster.core.riders.Tags;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The latest ping and the totals are written with their own times as timestamps, so an older write loses. */
-record CassandraRiders(Cql cql) implements RiderStore {
+/** The latest ping, the tags and the totals are written with their own times as timestamps, so an older write loses. */
+record CassandraRiders(Cql cql, AddedTables additions) implements RiderStore {
     @Override
     public CompletableFuture<Void> save(List<Ping> pings) {
         return Futures.each(pings, ping -> {
                     String json = Json.write(ping);
-                    return cql.run(
-                                    "INSERT INTO rider_pings (user_id, at, earns_until, ping) VALUES (?, ?, ?, ?)",
-                                    ping.rider().value(),
-                                    ping.at(),
-                                    ping.earnsUntil(),
-                                    json)
+                    return insert(ping, json)
                             .thenCompose(saved -> cql.run(
                                     "INSERT INTO riders (user_id, ping) VALUES (?, ?) USING TIMESTAMP ?",
                                     ping.rider().value(),
@@ -37,6 +35,20 @@ record CassandraRiders(Cql cql) implements RiderStore {
                                     Clock.micros(ping.at())));
                 })
                 .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> saveLate(Ping ping) {
+        return insert(ping, Json.write(ping)).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Optional<ActivePeriod>> periodAt(UserId rider, Instant time) {
+        return cql.first(
+                "SELECT at, earns_until FROM rider_pings WHERE user_id = ? AND at <= ? ORDER BY at DESC LIMIT 1",
+                CassandraRiders::period,
+                rider.value(),
+                time);
     }
 
     @Override
@@ -59,7 +71,7 @@ record CassandraRiders(Cql cql) implements RiderStore {
     public CompletableFuture<List<ActivePeriod>> periods(UserId rider, Instant from, Instant before, int most) {
         return cql.all(
                 "SELECT at, earns_until FROM rider_pings WHERE user_id = ? AND at >= ? AND at < ? LIMIT ?",
-                row -> new ActivePeriod(Cql.time(row, 0), Cql.time(row, 1)),
+                CassandraRiders::period,
                 rider.value(),
                 from,
                 before,
@@ -97,11 +109,49 @@ record CassandraRiders(Cql cql) implements RiderStore {
     }
 
     @Override
+    public CompletableFuture<Void> saveTags(Tags.OfRider tags) {
+        return cql.run(
+                        "INSERT INTO rider_tags (user_id, tags, version) VALUES (?, ?, ?) USING TIMESTAMP ?",
+                        tags.rider().value(),
+                        tags.tags().toString(),
+                        tags.version(),
+                        tags.version())
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<List<Tags.OfRider>> tags(@Nullable UserId after, int most) {
+        Function<Row, Tags.OfRider> read =
+                row -> new Tags.OfRider(new UserId(Cql.text(row, 0)), Tags.parse(row.getString(1)), row.getLong(2));
+        return after == null
+                ? cql.all("SELECT user_id, tags, version FROM rider_tags LIMIT ?", read, most)
+                : cql.all(
+                        "SELECT user_id, tags, version FROM rider_tags WHERE token(user_id) > token(?) LIMIT ?",
+                        read,
+                        after.value(),
+                        most);
+    }
+
+    @Override
     public UserDataSite userData() {
         return UserDataSite.together(List.of(
                 new CassandraRows(cql, "riders", "ping").place(PLACE),
                 new CassandraRows(cql, "rider_pings", "ping").place(PLACE),
-                new CassandraRows(cql, "rider_days", "seconds").place(PLACE)));
+                new CassandraRows(cql, "rider_days", "seconds").place(PLACE),
+                additions.orEmpty(new CassandraRows(cql, "rider_tags", "version").place(PLACE))));
+    }
+
+    private CompletableFuture<?> insert(Ping ping, String json) {
+        return cql.run(
+                "INSERT INTO rider_pings (user_id, at, earns_until, ping) VALUES (?, ?, ?, ?)",
+                ping.rider().value(),
+                ping.at(),
+                ping.earnsUntil(),
+                json);
+    }
+
+    private static ActivePeriod period(Row row) {
+        return new ActivePeriod(Cql.time(row, 0), Cql.time(row, 1));
     }
 
     private static Ping ping(Row row) {

@@ -19,6 +19,7 @@ import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
+import dev.muster.core.zones.ZoneStore;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -28,6 +29,7 @@ public final class CassandraStore implements DurableStore {
     private final Cql cql;
     private final AddedTables additions;
     private final AddedTables lookups;
+    private final AddedTables dispatch;
     private final AddedTables statusColumn;
 
     private CassandraStore(CassandraOptions options, Cql cql) {
@@ -35,6 +37,7 @@ public final class CassandraStore implements DurableStore {
         this.cql = cql;
         additions = endingWith("invitations");
         lookups = endingWith("notifications");
+        dispatch = endingWith("zones");
         statusColumn = new AddedTables(() -> cql.first(
                         "SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = 'profiles' AND column_name = 'status'",
                         row -> true,
@@ -109,7 +112,12 @@ public final class CassandraStore implements DurableStore {
 
     @Override
     public RiderStore riders() {
-        return new CassandraRiders(cql);
+        return new CassandraRiders(cql, dispatch);
+    }
+
+    @Override
+    public ZoneStore zones() {
+        return new CassandraZones(cql, dispatch);
     }
 
     @Override

@@ -1,14 +1,20 @@
 package dev.muster.core.store.memory;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.Crossings;
+import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.Tags;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Instant;
@@ -18,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -39,6 +46,13 @@ final class MemoryLane implements RiderLane {
             new TreeSet<>(Comparator.comparing(Ping::onlineUntil).thenComparing(Ping::rider));
     private final Long2ObjectMap<Set<Ping>> byCell = new Long2ObjectOpenHashMap<>();
     private final Map<String, Ping> queue = new LinkedHashMap<>();
+    private final Set<Crossings> crossings = new LinkedHashSet<>();
+    private final Set<Ping> late = new LinkedHashSet<>();
+    private final MemoryTags tags = new MemoryTags();
+
+    /** Newest first for each rider, and the riders by their newest, oldest first. */
+    private final Map<UserId, List<DroppedReport>> drops = new LinkedHashMap<>();
+
     private long lastEntryId;
     private boolean whole;
 
@@ -48,7 +62,8 @@ final class MemoryLane implements RiderLane {
     }
 
     @Override
-    public synchronized CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds) {
+    public synchronized CompletableFuture<PingWrite> put(
+            Ping ping, @Nullable Instant after, int queueHolds, @Nullable Crossings crossed) {
         Ping before = latest.get(ping.rider());
         if (!Objects.equals(before == null ? null : before.at(), after)) {
             return completedFuture(PingWrite.OVERTAKEN);
@@ -57,7 +72,64 @@ final class MemoryLane implements RiderLane {
         }
         store(ping);
         queue.put(Long.toString(++lastEntryId), ping);
-        return completedFuture(PingWrite.STORED);
+        return completedFuture(
+                crossed == null || append(crossings, crossed, queueHolds)
+                        ? PingWrite.STORED
+                        : PingWrite.STORED_WITHOUT_CROSSINGS);
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<Crossings>> crossings(int most) {
+        return completedFuture(crossings.stream().limit(most).toList());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> removeCrossings(List<Crossings> sent) {
+        sent.forEach(crossings::remove);
+        return Futures.done();
+    }
+
+    @Override
+    public synchronized CompletableFuture<Boolean> addLate(Ping ping, int queueHolds) {
+        return completedFuture(append(late, ping, queueHolds));
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<Ping>> late(int most) {
+        return completedFuture(late.stream().limit(most).toList());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> removeLate(List<Ping> saved) {
+        saved.forEach(late::remove);
+        return Futures.done();
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> setTags(List<Tags.OfRider> some) {
+        for (Tags.OfRider each : some) {
+            Ping ping = latest.get(each.rider());
+            tags.set(each, ping != null && indexed.contains(ping) && isFree(ping));
+        }
+        return Futures.done();
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<Tags>> tags(List<UserId> riders) {
+        return completedFuture(riders.stream().map(tags::of).toList());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> addDrops(UserId rider, List<DroppedReport> reports) {
+        List<DroppedReport> all = new ArrayList<>(requireNonNullElse(drops.remove(rider), List.of()));
+        reports.forEach(report -> all.add(0, report));
+        drops.put(rider, all.stream().limit(DROPS_KEPT).toList());
+        return Futures.done();
+    }
+
+    @Override
+    public synchronized CompletableFuture<List<DroppedReport>> drops(UserId rider) {
+        return completedFuture(drops.getOrDefault(rider, List.of()));
     }
 
     @Override
@@ -100,6 +172,11 @@ final class MemoryLane implements RiderLane {
     public synchronized CompletableFuture<Tidied> tidy(Instant now) {
         List<Ping> lapsed = lapsed(now).toList();
         lapsed.forEach(this::unindex);
+        drops.entrySet().stream()
+                .takeWhile(each -> !each.getValue().get(0).at().plus(KEPT).isAfter(now))
+                .map(Map.Entry::getKey)
+                .toList()
+                .forEach(drops::remove);
         while (queue.isEmpty()
                 && !byTime.isEmpty()
                 && !byTime.first().at().plus(KEPT).isAfter(now)) {
@@ -113,7 +190,7 @@ final class MemoryLane implements RiderLane {
         return completedFuture(new Summary(
                 whole,
                 indexed.size() - lapsed(now).count(),
-                queue.size(),
+                (long) queue.size() + late.size(),
                 indexed.descendingSet().stream()
                         .limit(most)
                         .filter(ping -> ping.isOnlineAt(now))
@@ -125,16 +202,39 @@ final class MemoryLane implements RiderLane {
         List<Ping> found = new ArrayList<>();
         for (long cell : search.cells()) {
             for (Ping ping : byCell.getOrDefault(cell, Set.of())) {
-                if (Distance.meters(
-                                        search.from(),
-                                        requireNonNull(ping.location()).position())
-                                <= search.meters()
-                        && ping.isOnlineAt(search.now())) {
+                if (matches(ping, search)) {
                     found.add(ping);
                 }
             }
         }
         return completedFuture(whole ? Optional.of(found) : Optional.empty());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Optional<List<Ping>>> searchByTags(Search search) {
+        List<UserId> riders =
+                tags.freeWith(search.filter().tags()).limit(FEW_TAGGED + 1L).toList();
+        return completedFuture(
+                !whole || riders.size() > FEW_TAGGED
+                        ? Optional.empty()
+                        : Optional.of(riders.stream()
+                                .map(rider -> requireNonNull(latest.get(rider)))
+                                .filter(ping -> matches(ping, search))
+                                .toList()));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Listing> list(
+            Tags wanted, @Nullable RiderStatus status, Instant now, int most) {
+        List<Ping> found = indexed.descendingSet().stream()
+                .limit(MAX_LISTED_FROM)
+                .takeWhile(ping -> ping.isOnlineAt(now))
+                .filter(ping -> (status == null || ping.status() == status)
+                        && tags.of(ping.rider()).hasAll(wanted))
+                .limit(most)
+                .toList();
+        return completedFuture(new Listing(
+                found, found.size() < most && indexed.size() - lapsed(now).count() > MAX_LISTED_FROM));
     }
 
     @Override
@@ -147,24 +247,60 @@ final class MemoryLane implements RiderLane {
 
     @Override
     public synchronized CompletableFuture<Long> entriesOf(UserId rider) {
-        return completedFuture(queue.values().stream()
-                        .filter(ping -> ping.rider().equals(rider))
+        return completedFuture(Stream.of(
+                                queue.values().stream().map(Ping::rider),
+                                late.stream().map(Ping::rider),
+                                crossings.stream().map(Crossings::rider))
+                        .flatMap(riders -> riders)
+                        .filter(rider::equals)
                         .count()
-                + (latest.containsKey(rider) ? 1 : 0));
+                + Stream.of(latest.containsKey(rider), drops.containsKey(rider), tags.has(rider))
+                        .filter(has -> has)
+                        .count());
     }
 
     @Override
     public synchronized CompletableFuture<Void> erase(UserId rider) {
         forget(rider);
         queue.values().removeIf(ping -> ping.rider().equals(rider));
+        late.removeIf(ping -> ping.rider().equals(rider));
+        crossings.removeIf(each -> each.rider().equals(rider));
+        drops.remove(rider);
+        tags.erase(rider);
         return Futures.done();
     }
 
     synchronized void clear() {
-        Stream.of(latest, byCell, queue).forEach(Map::clear);
-        byTime.clear();
-        indexed.clear();
+        Stream.of(latest, byCell, queue, drops).forEach(Map::clear);
+        Stream.of(byTime, indexed, crossings, late).forEach(Set::clear);
+        tags.clear();
         whole = false;
+    }
+
+    private boolean matches(Ping ping, Search search) {
+        Filter filter = search.filter();
+        Position position = requireNonNull(ping.location()).position();
+        return (filter.busyToo() || !ping.busy())
+                && (filter.tags().isEmpty() || tags.of(ping.rider()).hasAll(filter.tags()))
+                && (filter.within() == null || filter.within().contains(position))
+                && Distance.meters(search.from(), position) <= search.meters()
+                && ping.isOnlineAt(search.now());
+    }
+
+    private static <T> boolean append(Set<T> entries, T entry, int most) {
+        boolean hasRoom = entries.size() < most;
+        if (hasRoom) {
+            entries.add(entry);
+        }
+        return hasRoom;
+    }
+
+    private static boolean isFree(Ping ping) {
+        return ping.status() == RiderStatus.ONLINE && ping.location() != null;
+    }
+
+    private static List<Long> cellsOf(Ping ping) {
+        return ping.location() == null ? List.of() : ping.location().cells();
     }
 
     private Stream<Ping> lapsed(Instant now) {
@@ -177,7 +313,10 @@ final class MemoryLane implements RiderLane {
         byTime.add(ping);
         if (ping.online()) {
             indexed.add(ping);
-            for (long cell : requireNonNull(ping.location()).cells()) {
+            if (isFree(ping)) {
+                tags.group(ping.rider());
+            }
+            for (long cell : cellsOf(ping)) {
                 byCell.computeIfAbsent(cell, empty -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
                         .add(ping);
             }
@@ -194,7 +333,8 @@ final class MemoryLane implements RiderLane {
 
     private void unindex(Ping ping) {
         if (indexed.remove(ping)) {
-            for (long cell : requireNonNull(ping.location()).cells()) {
+            tags.ungroup(ping.rider());
+            for (long cell : cellsOf(ping)) {
                 byCell.computeIfPresent(
                         cell, (same, riders) -> riders.remove(ping) && riders.isEmpty() ? null : riders);
             }

@@ -149,6 +149,11 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
+    public boolean endsWithTheProcess() {
+        return true;
+    }
+
+    @Override
     public RiderLanes lanes() {
         return RiderLanes.from(lanes::get);
     }

@@ -43,21 +43,46 @@ record Keys(String prefix) {
     private static final int[] TAGS = tags();
 
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
-    record LaneKeys(String latest, String counts, String stream, String whole, String waited, List<String> all) {
+    record LaneKeys(
+            String latest,
+            String counts,
+            String stream,
+            String whole,
+            String waited,
+            String tags,
+            String crossings,
+            String late,
+            String drops,
+            List<String> all) {
         /** Those that {@code search-lane.lua} expects, in its order. */
         List<String> toSearch(int resolution) {
-            return List.of(whole, latest, all.get(2), all.get(6 + IndexedPosition.RESOLUTIONS.indexOf(resolution)));
+            String index = all.get(6 + IndexedPosition.RESOLUTIONS.indexOf(resolution));
+            return List.of(whole, latest, all.get(2), index, tags, all.get(all.size() - 2), all.get(all.size() - 1));
         }
 
         private static LaneKeys named(UnaryOperator<String> key) {
-            Stream<String> indexes = IndexedPosition.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
             return new LaneKeys(
                     key.apply("latest"),
                     key.apply("counts"),
                     key.apply("pings"),
                     key.apply("whole"),
                     key.apply("waited"),
-                    Stream.concat(Stream.of("latest", "times", "until", "counts", "pings", "whole"), indexes)
+                    key.apply("tags"),
+                    key.apply("crossings"),
+                    key.apply("late"),
+                    key.apply("drops"),
+                    Stream.of(
+                                    Stream.of("latest", "times", "until", "counts", "pings", "whole"),
+                                    IndexedPosition.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution),
+                                    Stream.of(
+                                            "crossings",
+                                            "late",
+                                            "drops",
+                                            "drop-times",
+                                            "tags",
+                                            "tag-groups",
+                                            "tag-sets"))
+                            .flatMap(names -> names)
                             .map(key)
                             .toList());
         }

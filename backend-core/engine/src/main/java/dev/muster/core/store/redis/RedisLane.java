@@ -1,13 +1,18 @@
 package dev.muster.core.store.redis;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Hexes;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.Crossings;
+import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.Tags;
 import dev.muster.core.text.Json;
 import io.lettuce.core.Limit;
 import io.lettuce.core.Range;
@@ -32,18 +37,24 @@ record RedisLane(
         ServerLinks<StatefulRedisConnection<String, String>> waiting,
         Keys.LaneKeys keys)
         implements RiderLane {
-    private static final Script PUT = Script.writing("lane", "put-ping");
-    private static final Script UNSAVED = Script.writing("lane", "unsaved-pings");
-    private static final Script MARK_SAVED = Script.writing("lane", "mark-pings-saved");
-    private static final Script RESTORE = Script.writing("lane", "restore-pings");
-    private static final Script TIDY = Script.writing("lane", "tidy-lane", "lane-summary");
-    private static final Script ERASE = Script.writing("lane", "erase-rider");
-    private static final Script SUMMARY = Script.reading("lane", "lane-summary");
-    private static final Script SEARCH = Script.reading("search-lane");
+    private static final Script PUT = Script.writing("tags", "lane", "put-ping");
+    private static final Script UNSAVED = Script.writing("tags", "lane", "unsaved-pings");
+    private static final Script MARK_SAVED = Script.writing("tags", "lane", "mark-pings-saved");
+    private static final Script RESTORE = Script.writing("tags", "lane", "restore-pings");
+    private static final Script TIDY = Script.writing("tags", "lane", "tidy-lane", "lane-summary");
+    private static final Script ERASE = Script.writing("tags", "lane", "erase-rider");
+    private static final Script SET_TAGS = Script.writing("tags", "lane", "set-tags");
+    private static final Script ADD_LATE = Script.writing("tags", "lane", "add-late-fix");
+    private static final Script ADD_DROPS = Script.writing("tags", "lane", "add-drops");
+    private static final Script LIST = Script.reading("tags", "lane", "list-lane");
+    private static final Script COUNT_RIDER = Script.reading("tags", "lane", "count-rider");
+    private static final Script SUMMARY = Script.reading("tags", "lane", "lane-summary");
+    private static final Script SEARCH = Script.reading("tags", "search-lane");
 
     /** How many saved entries a stream keeps for other consumer groups. */
     private static final int SAVED_KEPT = 10_000;
 
+    private static final Box WORLD = new Box(-180, -90, 180, 90);
     private static final int WAIT_MILLIS = 50;
     private static final int WALKED_AT_ONCE = 1_000;
     /** A score holds 53 bits exactly, and the low 52 of an H3 index tell the cells of a resolution apart. */
@@ -58,9 +69,77 @@ record RedisLane(
     }
 
     @Override
-    public CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds) {
-        return run(PUT, Stream.concat(Stream.of(after == null ? -1 : after.toEpochMilli(), queueHolds), fields(ping)))
+    public CompletableFuture<PingWrite> put(
+            Ping ping, @Nullable Instant after, int queueHolds, @Nullable Crossings crossings) {
+        return run(
+                        PUT,
+                        Stream.of(
+                                        Stream.of(after == null ? -1 : after.toEpochMilli(), queueHolds),
+                                        fields(ping),
+                                        Stream.ofNullable(crossings).map(some -> entry(ping.rider(), some)))
+                                .flatMap(arguments -> arguments))
                 .thenApply(reply -> PingWrite.valueOf(reply.text(0)));
+    }
+
+    @Override
+    public CompletableFuture<List<Crossings>> crossings(int most) {
+        return oldest(keys.crossings(), most, Crossings.class);
+    }
+
+    @Override
+    public CompletableFuture<Void> removeCrossings(List<Crossings> sent) {
+        return remove(keys.crossings(), sent.stream().map(each -> entry(each.rider(), each)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> addLate(Ping late, int queueHolds) {
+        return run(ADD_LATE, Stream.of(entry(late.rider(), late), queueHolds)).thenApply(reply -> reply.flag(0));
+    }
+
+    @Override
+    public CompletableFuture<List<Ping>> late(int most) {
+        return oldest(keys.late(), most, Ping.class);
+    }
+
+    @Override
+    public CompletableFuture<Void> removeLate(List<Ping> saved) {
+        return remove(keys.late(), saved.stream().map(each -> entry(each.rider(), each)));
+    }
+
+    @Override
+    public CompletableFuture<Void> setTags(List<Tags.OfRider> tags) {
+        return run(SET_TAGS, tags.stream().flatMap(each -> Stream.of(each.rider(), each.version(), set(each.tags()))))
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<List<Tags>> tags(List<UserId> riders) {
+        String[] ids = riders.stream().map(UserId::value).toArray(String[]::new);
+        return riders.isEmpty()
+                ? completedFuture(List.of())
+                : redis.call(keys.tags(), (commands, key) -> commands.hmget(key, ids))
+                        .thenApply(found -> found.stream()
+                                .map(each -> each.getValueOrElse(","))
+                                .map(text -> Tags.parse(text.substring(text.indexOf(','))))
+                                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Void> addDrops(UserId rider, List<DroppedReport> reports) {
+        List<String> lines = new ArrayList<>(reports.stream().map(Json::write).toList());
+        Collections.reverse(lines);
+        long at = reports.get(reports.size() - 1).at().toEpochMilli();
+        return run(ADD_DROPS, Stream.of(rider, at, DROPS_KEPT, String.join("\n", lines)))
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<List<DroppedReport>> drops(UserId rider) {
+        return redis.call(keys.drops(), (commands, key) -> commands.hget(key, rider.value()))
+                .thenApply(text -> requireNonNullElse(text, "")
+                        .lines()
+                        .map(line -> Json.read(line, DroppedReport.class))
+                        .toList());
     }
 
     /**
@@ -131,36 +210,70 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Optional<List<Ping>>> search(Search search) {
-        int resolution = Hexes.resolution(search.cells().get(0));
+        return search(
+                search,
+                Hexes.resolution(search.cells().get(0)),
+                search.cells().stream()
+                        .map(cell -> cell & SCORE_BITS)
+                        .flatMap(score -> search.filter().busyToo() ? Stream.of(score, -score) : Stream.of(score)));
+    }
+
+    @Override
+    public CompletableFuture<Optional<List<Ping>>> searchByTags(Search search) {
+        return search(search, COUNTED_AT, Stream.empty());
+    }
+
+    private CompletableFuture<Optional<List<Ping>>> search(Search search, int resolution, Stream<Long> scores) {
+        Box box = requireNonNullElse(search.filter().within(), WORLD);
         Stream<Object> terms = Stream.of(
                 search.from().latitude(),
                 search.from().longitude(),
                 search.meters(),
                 search.limit(),
-                search.now().toEpochMilli());
+                search.now().toEpochMilli(),
+                set(search.filter().tags()),
+                FEW_TAGGED,
+                box.west(),
+                box.south(),
+                box.east(),
+                box.north());
         return redis.script(
                         SEARCH,
                         keys.toSearch(resolution),
-                        Stream.concat(terms, search.cells().stream().map(cell -> cell & SCORE_BITS))
-                                .toArray())
+                        Stream.concat(terms, scores).toArray())
                 .thenApply(reply -> reply.flag(0) ? Optional.of(pings(reply.list(1))) : Optional.empty());
+    }
+
+    @Override
+    public CompletableFuture<Listing> list(Tags tags, @Nullable RiderStatus status, Instant now, int most) {
+        return run(
+                        LIST,
+                        Stream.of(
+                                now.toEpochMilli(),
+                                most,
+                                MAX_LISTED_FROM,
+                                set(tags),
+                                status == null ? "" : status.word()))
+                .thenApply(reply -> new Listing(pings(reply.list(1)), reply.flag(0)));
     }
 
     @Override
     public CompletableFuture<Map<Long, Long>> counts() {
         return redis.call(keys.counts(), (commands, key) -> commands.hgetall(key))
                 .thenApply(counts -> counts.entrySet().stream()
+                        .filter(cell -> !cell.getKey().equals("0"))
                         .collect(Collectors.toMap(
-                                cell -> COUNTED_HEADER | Long.parseLong(cell.getKey()),
-                                cell -> Long.parseLong(cell.getValue()))));
+                                cell -> COUNTED_HEADER | Math.abs(Long.parseLong(cell.getKey())),
+                                cell -> Long.parseLong(cell.getValue()),
+                                Long::sum)));
     }
 
     @Override
     public CompletableFuture<Long> entriesOf(UserId rider) {
-        return read(rider)
+        return run(COUNT_RIDER, Stream.of(rider))
                 .thenCombine(
                         entryIds(rider, Range.unbounded(), new ArrayList<>()),
-                        (state, ids) -> ids.size() + state.stream().count());
+                        (state, ids) -> ids.size() + state.number(0));
     }
 
     @Override
@@ -194,10 +307,32 @@ record RedisLane(
         return redis.script(script, keys.all(), arguments.toArray());
     }
 
+    private <T> CompletableFuture<List<T>> oldest(String queue, int most, Class<T> type) {
+        return redis.call(queue, (commands, key) -> commands.zrange(key, 0, most - 1L))
+                .thenApply(entries -> entries.stream()
+                        .map(entry -> Json.read(entry.substring(entry.indexOf('\t') + 1), type))
+                        .toList());
+    }
+
+    private CompletableFuture<Void> remove(String queue, Stream<String> entries) {
+        String[] members = entries.toArray(String[]::new);
+        return redis.run(queue, (commands, key) -> commands.zrem(key, members));
+    }
+
+    /** It is removed by its text, so a change to the JSON of these records needs a migration. */
+    private static String entry(UserId rider, Object value) {
+        return rider + "\t" + Json.write(value);
+    }
+
+    /** As {@code tags.lua} writes one. */
+    private static String set(Tags tags) {
+        return tags.isEmpty() ? "," : "," + tags + ",";
+    }
+
     /** A ping as the arguments that {@code lane.lua} expects. */
     private static Stream<Object> fields(Ping ping) {
-        List<Long> cells = ping.online()
-                ? requireNonNull(ping.location()).cells()
+        List<Long> cells = ping.online() && ping.location() != null
+                ? ping.location().cells()
                 : Collections.nCopies(IndexedPosition.RESOLUTIONS.size(), 0L);
         return Stream.concat(
                 Stream.of(
@@ -205,7 +340,7 @@ record RedisLane(
                         Json.write(ping),
                         ping.at().toEpochMilli(),
                         ping.online() ? ping.onlineUntil().toEpochMilli() : 0),
-                cells.stream().map(cell -> cell & SCORE_BITS));
+                cells.stream().map(cell -> (ping.busy() ? -1 : 1) * (cell & SCORE_BITS)));
     }
 
     private static List<Ping> pings(ScriptReply texts) {

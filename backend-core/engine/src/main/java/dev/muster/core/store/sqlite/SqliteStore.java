@@ -26,6 +26,7 @@ import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
+import dev.muster.core.zones.ZoneStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -48,6 +49,7 @@ public final class SqliteStore implements DurableStore {
     private final AddedTables additions;
     private final AddedTables lookups;
     private final AddedTables statuses;
+    private final AddedTables dispatch;
 
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
@@ -57,6 +59,7 @@ public final class SqliteStore implements DurableStore {
         additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 1));
         lookups = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 2));
         statuses = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 3));
+        dispatch = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 4));
     }
 
     public static boolean existsIn(Path folder) {
@@ -187,7 +190,12 @@ public final class SqliteStore implements DurableStore {
 
     @Override
     public RiderStore riders() {
-        return new SqliteRiders(reader, writer);
+        return new SqliteRiders(reader, writer, dispatch);
+    }
+
+    @Override
+    public ZoneStore zones() {
+        return new SqliteZones(reader, writer, dispatch);
     }
 
     @Override

@@ -3,14 +3,21 @@ package dev.muster.core.store.differential;
 import static dev.muster.core.store.differential.Operation.arguments;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
+import dev.muster.core.riders.Crossings;
+import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.Tags;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -22,6 +29,8 @@ import java.util.stream.Stream;
 /** Random operations on one lane of riders. A lane is told the time, so both stores get the same times. */
 final class LaneOperations {
     private static final List<UserId> RIDERS = List.of(new UserId("bo"), new UserId("cy"), new UserId("d \"é\" {1}"));
+    private static final List<Tags> TAGS =
+            Stream.of("", "van", "cold", "van,cold", "van,é%").map(Tags::parse).toList();
     private static final int ALL = 100;
 
     private final Choices choose;
@@ -35,7 +44,38 @@ final class LaneOperations {
         Instant now = time();
         Instant tidiedAt = choose.oneIn(2) ? now : now.plus(RiderLane.KEPT);
         int most = 1 + choose.below(4);
-        return switch (choose.below(16)) {
+        Tags wanted = choose.among(TAGS);
+        RiderStatus status = choose.oneIn(2) ? null : choose.among(List.of(RiderStatus.ONLINE, RiderStatus.BUSY));
+        return switch (choose.below(26)) {
+            case 16, 17, 18 -> {
+                Tags.OfRider tags = new Tags.OfRider(rider, wanted, choose.below(6));
+                yield step("setTags", arguments(tags), on -> lane(on).setTags(List.of(tags)));
+            }
+            case 19 -> {
+                Ping late = ping(rider);
+                yield step("addLate", arguments(words(late), most), on -> lane(on).addLate(late, most));
+            }
+            case 20 ->
+                step(
+                        "removeOldest",
+                        "",
+                        on -> CompletableFuture.allOf(
+                                lane(on).late(1)
+                                        .thenCompose(
+                                                late -> late.isEmpty() ? Futures.done() : lane(on).removeLate(late)),
+                                lane(on).crossings(1)
+                                        .thenCompose(sent ->
+                                                sent.isEmpty() ? Futures.done() : lane(on).removeCrossings(sent))));
+            case 21 -> {
+                List<DroppedReport> reports = Stream.generate(() ->
+                                new DroppedReport(Choices.PAST, choose.among(List.of(DropReason.values())), time()))
+                        .limit(most)
+                        .toList();
+                yield step("addDrops", arguments(rider, reports), on -> lane(on).addDrops(rider, reports));
+            }
+            case 22 ->
+                step("list", arguments(wanted, status, now, most), on -> lane(on).list(wanted, status, now, most));
+            case 23, 24 -> search(now);
             case 0, 1 ->
                 step(
                         "unsaved",
@@ -66,19 +106,21 @@ final class LaneOperations {
 
     private Operation put(Ping ping) {
         int queueHolds = 2 + choose.below(5);
+        Crossings crossings =
+                choose.oneIn(2) ? null : new Crossings(ping.rider(), ping.at(), List.of(), List.of(new ZoneName("z")));
         if (choose.oneIn(4)) {
             Instant after = choose.oneIn(2) ? null : time();
             return step(
                     "putPing",
                     arguments(words(ping), "after " + after, queueHolds),
-                    on -> lane(on).put(ping, after, queueHolds));
+                    on -> lane(on).put(ping, after, queueHolds, crossings));
         }
         return step(
                 "putPing",
                 arguments(words(ping), "after the latest", queueHolds),
                 on -> lane(on).read(ping.rider())
                         .thenCompose(latest ->
-                                lane(on).put(ping, latest.map(Ping::at).orElse(null), queueHolds)));
+                                lane(on).put(ping, latest.map(Ping::at).orElse(null), queueHolds, crossings)));
     }
 
     private Operation restore() {
@@ -95,19 +137,33 @@ final class LaneOperations {
     private Operation search(Instant now) {
         Position from = choose.position();
         int resolution = choose.among(IndexedPosition.RESOLUTIONS);
+        RiderLane.Filter filter = new RiderLane.Filter(
+                choose.oneIn(2) ? Tags.NONE : choose.among(TAGS),
+                choose.oneIn(3) ? new Box(-180, -90, 180, choose.position().latitude()) : null,
+                choose.oneIn(2));
         RiderLane.Search search = new RiderLane.Search(
                 Hexes.around(Hexes.cell(from, resolution)),
                 from,
                 choose.among(List.of(1, 100, 1_000, 50_000)),
                 1 + choose.below(2),
-                now);
+                now,
+                filter);
+        boolean byTags = !filter.tags().isEmpty() && choose.oneIn(2);
         Comparator<Ping> nearestFirst = Comparator.<Ping>comparingDouble(ping ->
                         Distance.meters(from, requireNonNull(ping.location()).position()))
                 .thenComparing(Ping::rider);
         return step(
                 "search",
-                arguments(from.latitude(), from.longitude(), resolution, search.meters(), search.limit(), now),
-                on -> lane(on).search(search)
+                arguments(
+                        from.latitude(),
+                        from.longitude(),
+                        resolution,
+                        search.meters(),
+                        search.limit(),
+                        now,
+                        filter,
+                        byTags),
+                on -> (byTags ? lane(on).searchByTags(search) : lane(on).search(search))
                         .thenApply(found -> found.map(pings -> pings.stream()
                                 .sorted(nearestFirst)
                                 .limit(search.limit())
@@ -120,7 +176,18 @@ final class LaneOperations {
         Instant until = at.plus(Duration.ofMinutes(1 + choose.below(5)));
         return choose.oneIn(5)
                 ? Ping.offline(rider, at, choose.oneIn(2) ? null : location)
-                : new Ping(rider, at, true, location, until, until);
+                : new Ping(
+                        rider,
+                        at,
+                        true,
+                        choose.oneIn(8) ? null : location,
+                        until,
+                        until,
+                        choose.oneIn(4),
+                        null,
+                        null,
+                        List.of(),
+                        null);
     }
 
     private Instant time() {
@@ -129,7 +196,8 @@ final class LaneOperations {
 
     private static String words(Ping ping) {
         IndexedPosition location = ping.location();
-        return ping.rider() + " at " + ping.at() + (ping.online() ? " online until " + ping.onlineUntil() : " offline")
+        return ping.rider() + " at " + ping.at()
+                + (ping.online() ? " " + ping.status().word() + " until " + ping.onlineUntil() : " offline")
                 + (location == null ? "" : " at latitude " + location.position().latitude());
     }
 
@@ -146,6 +214,10 @@ final class LaneOperations {
                                 Futures.each(RIDERS, lane(on)::read),
                                 lane(on).summary(Choices.PAST, ALL),
                                 lane(on).unsaved(ALL),
+                                lane(on).tags(RIDERS),
+                                Futures.each(RIDERS, lane(on)::drops),
+                                lane(on).late(ALL),
+                                lane(on).crossings(ALL),
                                 lane(on).counts())
                         .map(read -> read.<Object>thenApply(answer -> answer))
                         .toList()));

@@ -5,7 +5,7 @@ local riders = redis.call('ZRANGE', UNTIL, '+inf', later, 'BYSCORE', 'REV', 'LIM
 return {
   redis.call('EXISTS', WHOLE),
   redis.call('ZCOUNT', UNTIL, later, '+inf'),
-  unsaved() or 0,
+  (unsaved() or 0) + redis.call('ZCOUNT', LATE, '-inf', '+inf'),
   #riders > 0 and redis.call('HMGET', LATEST, unpack(riders)) or {},
   lapsed,
 }
