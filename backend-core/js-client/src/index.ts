@@ -6,6 +6,7 @@ export { MusterError } from "./errors.js";
 export { type ClientOptions, MusterClient, type NodeAddress } from "./muster-client.js";
 export type { WebSocketLike } from "./socket/connection.js";
 export type { ConnectionSnapshot } from "./socket/reconnecting-socket.js";
+export type { RiderSnapshot } from "./stores/follow-list.js";
 export type { Inbox, InboxSnapshot } from "./stores/inbox.js";
 export type { SharingSnapshot } from "./stores/location.js";
 export type { Room, RoomSnapshot } from "./stores/rooms.js";

@@ -10,6 +10,7 @@ import { Outbox } from "./socket/outbox.js";
 import { followPage } from "./socket/page-events.js";
 import { type ConnectionSnapshot, ReconnectingSocket } from "./socket/reconnecting-socket.js";
 import { SyncTask } from "./socket/sync-task.js";
+import { FollowList, type RiderSnapshot } from "./stores/follow-list.js";
 import { type Inbox, InboxStore } from "./stores/inbox.js";
 import { LocationSharing, type SharingSnapshot } from "./stores/location.js";
 import { type Room, Rooms } from "./stores/rooms.js";
@@ -63,7 +64,8 @@ export class MusterClient {
   private readonly http: HttpTransport;
   private readonly outbox: Outbox;
   private readonly watchList: WatchList;
-  private readonly rooms: Rooms;
+  private readonly followList: FollowList;
+private readonly rooms: Rooms;
   private readonly threads: Threads;
   private readonly inboxStore: InboxStore;
   private readonly location: LocationSharing;
@@ -95,12 +97,13 @@ export class MusterClient {
       onFrame: options.onFrame,
       onWelcome: (node) => this.onWelcome(node),
       onPush: (push) => this.onPush(push),
-      onNewToken: () => this.rooms.onNewToken(),
+      onNewToken: () => { this.rooms.onNewToken(); this.followList.onNewToken(); },
     }));
     const outbox = (this.outbox = new Outbox(socket));
     this.connection = socket.state;
     this.watchList = new WatchList(socket);
-    this.rooms = new Rooms(socket);
+    this.followList = new FollowList(socket);
+this.rooms = new Rooms(socket);
     this.inbox = this.inboxStore = new InboxStore(socket, api);
     this.threads = new Threads({ socket, api, outbox, onRead: (thread, seq) => this.inboxStore.onRead(thread, seq) });
     this.location = new LocationSharing(socket);
@@ -114,7 +117,7 @@ export class MusterClient {
       if (status !== "connected") this.rooms.onDisconnected();
       if (status !== "closed") return;
       leavePage();
-      for (const part of [this.watchList, this.threads, this.inboxStore, this.location, this.feed, this.awayTask]) {
+      for (const part of [this.watchList, this.followList, this.threads, this.inboxStore, this.location, this.feed, this.awayTask]) {
         part?.stop();
       }
     });
@@ -123,6 +126,11 @@ export class MusterClient {
   /** A user's presence. The user is watched for as long as the store has a subscriber. */
   presence(user: string): Store<PresenceSnapshot> {
     return this.watchList.get(user);
+  }
+
+  /** Where a rider is. They are followed for as long as the store has a subscriber, and the token lists them. */
+  follow(rider: string): Store<RiderSnapshot> {
+    return this.followList.get(rider);
   }
 
   /** Who is in a room, and their states. You are in it for as long as the store has a subscriber. */
@@ -209,7 +217,7 @@ export class MusterClient {
   private onWelcome(node: number): void {
     this.http.prefer(node);
     this.awayTask.restart();
-    for (const part of [this.watchList, this.location, this.rooms, this.threads, this.inboxStore, this.feed]) {
+    for (const part of [this.watchList, this.followList, this.location, this.rooms, this.threads, this.inboxStore, this.feed]) {
       part?.onWelcome();
     }
   }
@@ -222,7 +230,12 @@ export class MusterClient {
       case "nearby":
         this.location.onPush(push.friends, push.gone);
         break;
-      case "room":
+      case "rider": {
+const { rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended } = push;
+this.followList.onPush({ rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended });
+break;
+}
+case "room":
         this.rooms.onPush(push);
         break;
       case "message": {

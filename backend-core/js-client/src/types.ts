@@ -61,19 +61,53 @@ export interface Trail {
   readonly next?: string;
 }
 
-export interface Rider {
+/** When a position was taken, which may be long before the last ping, and its accuracy in metres if the phone gave it. */
+export interface PositionQuality {
+  readonly positionAt?: string;
+  readonly accuracy?: number;
+}
+
+export interface Rider extends PositionQuality {
   readonly rider: string;
+  /** True for a busy rider too. */
   readonly online: boolean;
+  readonly status: "online" | "busy" | "offline";
+  readonly tags?: readonly string[];
+  /** Those that they have entered and not left. */
+  readonly zones?: readonly string[];
+  /** Their phone app's latest reports that changed nothing. */
+  readonly dropped?: readonly { readonly at: string; readonly reason: string; readonly reportedAt?: string }[];
   readonly lastPingAt?: string;
   readonly onlineUntil?: string;
   readonly location?: { readonly coordinates: readonly [longitude: number, latitude: number]; readonly h3: string };
 }
 
-export type RiderPing = ((Position & { readonly status: "online" }) | { readonly status: "offline" }) & {
-  readonly timestamp?: string;
-};
+/** `online` needs a position, unless it frees a busy rider. */
+export type RiderPing = Partial<Position> & { readonly status: Rider["status"]; readonly timestamp?: string };
 
-export interface NearbyRider extends Position {
+/** A rider has no position here while they are offline. */
+export interface FollowedRider extends Partial<Position>, PositionQuality {
+  readonly rider: string;
+  readonly online: boolean;
+  readonly lastPingAt?: string;
+  /** True if the token's `follow` claim does not list this rider, or no longer does. */
+  readonly ended?: boolean;
+}
+
+export interface RiderInZone extends Position, PositionQuality {
+  readonly rider: string;
+  readonly status: "online" | "busy";
+  readonly lastPingAt: string;
+}
+
+export interface Shift {
+  readonly from: string;
+  readonly to: string;
+  readonly seconds: number;
+  readonly endedBy: "offline" | "lapsed" | "open" | "midnight" | "folded";
+}
+
+export interface NearbyRider extends Position, PositionQuality {
   readonly rider: string;
   readonly meters: number;
   readonly lastPingAt: string;
@@ -136,7 +170,8 @@ export type MusterEvent = { readonly id: string; readonly at: string } & (
       readonly lastSeen?: string;
     }
   | { readonly type: "message"; readonly thread: string; readonly seq: number; readonly from: string }
-  | { readonly type: "rider"; readonly rider: string; readonly status: string }
+  | { readonly type: "rider"; readonly rider: string; readonly status: Rider["status"] }
+| { readonly type: "zone"; readonly rider: string; readonly zone: string; readonly change: "enter" | "exit" }
   | (Position & { readonly type: "location"; readonly user: string })
   | { readonly type: "resync" }
 );

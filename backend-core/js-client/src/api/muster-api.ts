@@ -10,6 +10,7 @@ export interface ApiOptions {
 }
 
 const userPath = (user: string) => `/v1/users/${segment("user", user)}`;
+const zonePath = (zone: string) => `/v1/zones/${segment("zone", zone)}`;
 const riderPath = (rider: string) => `/v1/riders/${segment("rider", rider)}`;
 const threadPath = (thread: string) => `/v1/threads/${segment("thread", thread)}`;
 const memberPath = (thread: string, user: string) => `${threadPath(thread)}/members/${segment("user", user)}`;
@@ -124,12 +125,44 @@ export class MusterApi {
     return this.call("GET", `${riderPath(rider)}/active-time${query(range)}`);
   }
 
-  /** Finds the nearest online riders. `radius` is in metres. It needs the service role. */
+  /** The same time as `activeTime`, as unbroken stretches. */
+  async shifts(rider: string, range: { from?: string; to?: string } = {}): Promise<wire.Shift[]> {
+    return (await this.call<{ shifts: wire.Shift[] }>("GET", `${riderPath(rider)}/shifts${query(range)}`)).shifts;
+  }
+
+  /** Replaces a rider's tags. It needs the service role, as the calls on zones do. */
+  async setTags(rider: string, tags: readonly string[]): Promise<void> {
+    await this.call("PUT", `${riderPath(rider)}/tags`, { tags });
+  }
+
+  /** Creates or replaces a zone, from a GeoJSON Polygon or MultiPolygon, bare or as a Feature. */
+  async putZone(zone: string, geoJson: object): Promise<void> {
+    await this.call("PUT", zonePath(zone), geoJson);
+  }
+
+  /** A zone's GeoJSON, as it was given. */
+  async zone(zone: string): Promise<object> {
+    return this.call("GET", zonePath(zone));
+  }
+
+  async deleteZone(zone: string): Promise<void> {
+    await this.call("DELETE", zonePath(zone));
+  }
+
+  async zones(): Promise<string[]> {
+    return (await this.call<{ zones: string[] }>("GET", "/v1/zones")).zones;
+  }
+
+  async ridersInZone(zone: string): Promise<wire.RiderInZone[]> {
+    return (await this.call<{ riders: wire.RiderInZone[] }>("GET", `${zonePath(zone)}/riders`)).riders;
+  }
+
+  /** Finds the nearest free riders who have all of the `tags`. `radius` is in metres. It needs the service role. */
   async nearestRiders(
     { latitude, longitude }: wire.Position,
-    options: { limit?: number; radius?: number; partial?: boolean } = {},
+    options: { limit?: number; radius?: number; partial?: boolean; tags?: readonly string[]; zone?: string } = {},
   ): Promise<wire.NearbyRider[]> {
-    const path = `/v1/dispatch/nearest${query({ latitude, longitude, ...options })}`;
+    const path = `/v1/dispatch/nearest${query({ latitude, longitude, ...options, tags: options.tags?.join(",") })}`;
     return (await this.call<{ riders: wire.NearbyRider[] }>("GET", path)).riders;
   }
 

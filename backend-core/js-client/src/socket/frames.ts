@@ -1,4 +1,4 @@
-import type { Message, NearbyFriend, Presence, RoomMember } from "../types.js";
+import type { FollowedRider, Message, NearbyFriend, Presence, RoomMember } from "../types.js";
 
 export interface ClientFrame {
   readonly type: string;
@@ -51,7 +51,8 @@ export type Push =
   | { readonly type: "presence"; readonly users: readonly Presence[] }
   | { readonly type: "nearby"; readonly friends?: readonly NearbyFriend[]; readonly gone?: readonly string[] }
   | (Message & { readonly type: "message" })
-  | RoomPush
+  | (FollowedRider & { readonly type: "rider" })
+| RoomPush
   | ThreadPush;
 
 export type ServerFrame = Welcome | Ok | Failure | Push;

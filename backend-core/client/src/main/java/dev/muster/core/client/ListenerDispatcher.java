@@ -64,7 +64,8 @@ final class ListenerDispatcher {
                     Room room = rooms.apply(frame);
                     callListener(target -> target.room(frame.path("room").asText(), room));
                 }
-                case "thread" ->
+                case "rider" -> callListener(target -> target.rider(ClientJson.read(frame, FollowedRider.class)));
+case "thread" ->
                     callListener(target -> target.thread(
                             frame.path("thread").asText(), frame.path("change").asText()));
                 default -> LOG.debug("Passed over a frame that only a later version knows");

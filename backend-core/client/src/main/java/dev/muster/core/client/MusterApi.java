@@ -188,7 +188,7 @@ public final class MusterApi {
                         days.stream().collect(Collectors.toMap(Day::date, day -> ofSeconds(day.seconds())))));
     }
 
-    /** Finds the nearest online riders within some metres of a point. It needs the service role. */
+    /** Finds the nearest free riders within some metres of a point. It needs the service role. */
     public CompletableFuture<List<NearbyRider>> nearestRiders(
             double latitude, double longitude, int limit, int meters) {
         return requestList(
@@ -199,6 +199,11 @@ public final class MusterApi {
                 null,
                 "riders",
                 NearbyRider.class);
+    }
+
+    /** Returns the calls for busy riders, tags, zones and shifts. */
+    public DispatchApi dispatch() {
+        return new DispatchApi(this);
     }
 
     /** Returns the direct thread of two users, and creates it if there is none. */
@@ -298,7 +303,7 @@ public final class MusterApi {
                 .thenApply(answer -> answer.path("accepted").asBoolean());
     }
 
-    private <T> CompletableFuture<List<T>> requestList(
+    <T> CompletableFuture<List<T>> requestList(
             String method, String path, @Nullable Object body, String field, Class<T> element) {
         return requestJson(method, path, body, JsonNode.class)
                 .thenApply(answer -> ClientJson.elements(answer.path(field), element));
@@ -309,7 +314,7 @@ public final class MusterApi {
                 () -> request(method, path, body).thenApply(text -> ClientJson.read(ClientJson.parse(text), answer)));
     }
 
-    private CompletableFuture<Void> requestVoid(String method, String path, @Nullable Object body) {
+    CompletableFuture<Void> requestVoid(String method, String path, @Nullable Object body) {
         return withMusterException(() -> request(method, path, body).thenRun(() -> {}));
     }
 
@@ -328,7 +333,7 @@ public final class MusterApi {
     }
 
     @SuppressWarnings("AnnotateFormatMethod") // Every value becomes text first.
-    private static String path(String pattern, Object... values) {
+    static String path(String pattern, Object... values) {
         return pattern.formatted(Arrays.stream(values).map(MusterApi::encode).toArray());
     }
 

@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 
 /**
  * One device's connection, kept up until it is closed. It sends heartbeats, renews its token, reconnects, restores its
- * state (away, watches, rooms and open groups), and catches up on messages. It is safe to use from any thread.
+ * state (away, watches, followed riders, rooms and open groups), and catches up on messages. It is safe to use from any thread.
  *
  * <p>A request that is made between connections waits for the next. Up to 150 may wait; more fail with {@code
  * rate_limited}.
@@ -64,6 +64,12 @@ public final class MusterSocket implements AutoCloseable {
          * pushed has {@code unread} ones. These are not repeated after a reconnect.
          */
         default void thread(String thread, String change) {}
+
+        /** A followed rider, at first and after each ping, lapse or new connection. */
+        default void rider(FollowedRider rider) {}
+
+        /** The socket no longer follows this rider, because its newest token does not list them. */
+        default void followEnded(String rider) {}
     }
 
     /** Configures a socket. */
@@ -146,6 +152,11 @@ public final class MusterSocket implements AutoCloseable {
     /** Replaces the list of users whose presence is pushed. */
     public CompletableFuture<Void> watch(List<String> users) {
         return setRestorableState("watch", Map.of("users", List.copyOf(users)));
+    }
+
+    /** Replaces the list of riders whose moves are pushed. It fails with {@code forbidden} unless the token's {@code follow} claim lists each. */
+    public CompletableFuture<Void> follow(List<String> riders) {
+        return setRestorableState("follow", Map.of("riders", List.copyOf(riders)));
     }
 
     /** Replaces the list of large groups that are open on screen. */

@@ -1,5 +1,6 @@
 package dev.muster.core.client;
 
+import java.util.List;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The frames that a new connection must be sent: requests that have no reply yet, and the latest frame of each type
- * that sets the connection's state (away, watches and open groups).
+ * that sets the connection's state (away, watches, followed riders and open groups).
  */
 final class PendingRequests {
     /** Together with the frames that restore state, this many fit in the burst that a node allows by default. */
@@ -59,13 +60,28 @@ final class PendingRequests {
         }
         String code = answer.path("code").asText();
         if (request.restoreOnReconnect() && (code.isEmpty() || code.equals(MusterException.UNAVAILABLE))) {
-            restorable.put(request.type(), request.fields());
+            if (request.fields().get("riders") instanceof List<?> riders) {
+                follow(riders);
+            } else {
+                restorable.put(request.type(), request.fields());
+            }
         }
         if (code.isEmpty()) {
             request.answer().complete(answer);
         } else {
             request.answer().completeExceptionally(MusterException.ofFrame(answer));
         }
+    }
+
+    void followEnded(String rider) {
+        if (restorable.getOrDefault("follow", Map.of()).get("riders") instanceof List<?> riders) {
+            follow(riders.stream().filter(each -> !each.equals(rider)).toList());
+        }
+    }
+
+    /** The next connection's token may list only some of them, and the rest must not cost the others. */
+    private void follow(List<?> riders) {
+        restorable.put("follow", Map.of("riders", riders, "partial", true));
     }
 
     /** Returns the state to put in a hello, so that a device that is away never shows as online. */

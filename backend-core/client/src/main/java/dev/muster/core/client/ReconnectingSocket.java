@@ -203,7 +203,10 @@ final class ReconnectingSocket {
                 default -> {
                     if (frame.path("removed").asBoolean()) {
                         rooms.removed(frame.path("room").asText());
-                    } else {
+                    } else if (frame.path("ended").asBoolean()) {
+ requests.followEnded(frame.path("rider").asText());
+ dispatcher.notifyListener(listener -> listener.followEnded(frame.path("rider").asText()));
+} else {
                         dispatcher.pushed(frame);
                     }
                 }

@@ -84,9 +84,10 @@ record ClientFrame(JsonNode fields) {
         }
     }
 
-    @JsonTypeName("follow")
+    /** With {@code partial}, a rider whom the token does not allow is ended, rather than the whole list refused. */
+@JsonTypeName("follow")
     @SchemaName("FollowFrame")
-    record Follow(List<UserId> riders) {
+    record Follow(List<UserId> riders, @Nullable Boolean partial) {
         Follow {
             Json.requiredList(riders, "riders");
         }

@@ -234,7 +234,7 @@ final class Session implements Mailbox.Listener {
             followList =
                     features.following().openList(user(), update -> push.accept(new ServerFrame.RiderPush(update)));
         }
-        return followList.follow(follow.riders(), followClaim);
+        return followList.follow(follow.riders(), followClaim, Boolean.TRUE.equals(follow.partial()));
     }
 
     private CompletableFuture<Void> renewToken(ClientFrame.FreshToken frame) {

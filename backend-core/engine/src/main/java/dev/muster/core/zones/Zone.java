@@ -45,7 +45,7 @@ public final class Zone {
         this.version = version;
         points = area.points();
         parts = polygonsOf(area.geometry())
-                .filter(polygon -> polygon.getEnvelopeInternal().intersects(WORLD))
+                
                 .map(polygon -> new ZonePart(name, polygon))
                 .toList();
     }

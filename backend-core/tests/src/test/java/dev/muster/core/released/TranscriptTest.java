@@ -1,5 +1,6 @@
 package dev.muster.core.released;
 
+import dev.muster.core.model.ZoneName;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -126,7 +127,8 @@ class TranscriptTest {
                 AppEvent.Presence.of(ada, State.OFFLINE, 1, now),
                 AppEvent.Message.of(new ThreadId("t"), 1, ada, now),
                 AppEvent.Rider.of(ada, RiderStatus.ONLINE, now),
-                AppEvent.Location.of(ada, new Position(1, 2), now, 1),
+                AppEvent.Zone.of(ada, new ZoneName("z"), AppEvent.Zone.Change.ENTER, now),
+AppEvent.Location.of(ada, new Position(1, 2), now, 1),
                 new AppEvent.Resync("1", now)));
 
         validate(

@@ -1,5 +1,10 @@
 package dev.muster.core.released;
 
+import java.util.stream.LongStream;
+import java.time.ZoneOffset;
+import java.time.LocalDate;
+import dev.muster.core.testing.Shapes;
+import java.util.function.BiFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -125,6 +130,37 @@ class UpgradeTest {
         released.process().stop();
         upgraded.connect("bo", "phone");
         await().until(() -> receiver.consumer.stateOf("bo").equals("online"));
+    }
+
+    @Test
+    void dispatchWaitsUntilTheReleasedNodeHasGoneAndOneThatComesBackBearsWhatItStored() {
+        deployment.on(SharedRedis.SINGLE.emptied().uri());
+        TestDeployment.Host released = deployment.launchReleased("released");
+        TestDeployment.Host upgraded = deployment.start("upgraded");
+        Http service = upgraded.service();
+        BiFunction<String, String, String> track = (rider, query) -> new Http(upgraded.api(), TestDeployment.token(rider)).get("/v1/track/osmand?" + query).body();
+        Supplier<List<Integer>> statuses = () -> List.of(
+                service.send("PUT", "/v1/zones/z", Shapes.box(0, 0, 2, 2)).status(),
+                service.send("PUT", "/v1/riders/r/tags", "{'tags':['van']}").status(),
+                service.send("PATCH", "/v1/riders/r", "{'status':'busy'}").status());
+        long now = Instant.now().getEpochSecond();
+        LongStream.of(-2_400, 0, -1_800, -1_200, -600).forEach(ago -> track.apply("r", "lat=1&lon=1&accuracy=5&timestamp=" + (now + ago)));
+        LocalDate today = LocalDate.now(ZoneOffset.UTC);
+        assertThat(released.service().get("/v1/riders/r/active-time?from=" + today.minusDays(1) + "&to=" + today).body()).startsWith("{\"seconds\":2400");
+        assertThat(statuses.get()).containsExactly(409, 409, 409);
+        assertThat(track.apply("indoors", "timestamp=" + now)).contains("false");
+
+        released.process().stop();
+        await().untilAsserted(() -> assertThat(statuses.get()).containsExactly(204, 204, 200));
+        assertThat(track.apply("indoors", "timestamp=" + now)).contains("true");
+
+        TestDeployment.Host back = deployment.launchReleased("rolled-back");
+        String nearest = "/v1/dispatch/nearest?latitude=1&longitude=1";
+        assertThat(back.service().get(nearest).json().get("riders")).isEmpty();
+        for (String rider : List.of("r", "indoors")) {
+            assertThat(back.service().send("PATCH", "/v1/riders/" + rider, "{'status':'online','latitude':1,'longitude':1}").status()).isEqualTo(200);
+        }
+        assertThat(service.get(nearest).json().get("riders")).hasSize(2).isEqualTo(service.get(nearest + "&zone=z").json().get("riders"));
     }
 
     @Test

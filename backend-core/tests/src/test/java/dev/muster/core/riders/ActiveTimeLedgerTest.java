@@ -1,5 +1,8 @@
 package dev.muster.core.riders;
 
+import java.util.function.Function;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofDays;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -84,6 +87,30 @@ class ActiveTimeLedgerTest {
         }
     }
 
+    @Test
+    void shiftsSayWhatEndedThem() {
+        Stream.of("01T09:00", "01T09:10", "-01T09:20", "01T10:00", "01T23:50", "02T00:04", "02T00:10")
+                .forEach(ping -> save(Instant.parse("2030-01-" + ping.replace("-", "") + ":00Z"), !ping.startsWith("-")));
+        Function<Integer, Stream<String>> ofDay = day -> new ActiveTimeLedger(store, ZoneOffset.UTC)
+                .shifts(RIDER, new DateRange(LocalDate.of(2030, 1, day), LocalDate.of(2030, 1, day))).join().shifts().stream()
+                .map(shift -> shift.from().toString().substring(11, 16) + " " + shift.seconds() / 60 + " " + shift.endedBy().word());
+
+        assertThat(ofDay.apply(1)).containsExactly("09:00 20 offline", "10:00 15 lapsed", "23:50 10 midnight");
+        assertThat(ofDay.apply(2)).containsExactly("00:00 10 open");
+    }
+
+    @Test
+    void foldKeepsThePingThatALateFixMayYetFollow() {
+        Instant offline = Instant.parse("2030-01-01T09:00:00Z");
+        Instant back = offline.plus(ofDays(40));
+        save(offline, false);
+        save(back, true);
+
+        new ActiveTimeLedger(store, ZoneOffset.UTC).fold(RIDER, back.minus(ofDays(30)), back.minus(ofHours(2))).join();
+
+        assertThat(store.periodAt(RIDER, back.minusSeconds(1)).join()).hasValueSatisfying(period -> assertThat(period.isOffline()).isTrue());
+    }
+
     private void save(Instant at, boolean online) {
         store.save(List.of(
                         online
@@ -96,9 +123,14 @@ class ActiveTimeLedgerTest {
                 .join();
     }
 
+    /** Checks too that the shifts add up to them, for the range and for each day. */
     private Stream<Long> days(ZoneId zone, LocalDate from, int count) {
-        return new ActiveTimeLedger(store, zone)
-                .read(RIDER, new DateRange(from, from.plusDays(count - 1))).join().days().stream()
-                        .map(ActiveTime.Day::seconds);
+        ActiveTimeLedger ledger = new ActiveTimeLedger(store, zone);
+        DateRange dates = new DateRange(from, from.plusDays(count - 1));
+        ActiveTime time = ledger.read(RIDER, dates).join();
+        Function<DateRange, Long> ofShifts = range -> ledger.shifts(RIDER, range).join().shifts().stream().mapToLong(Shifts.Shift::seconds).sum();
+        assertThat(ofShifts.apply(dates)).isEqualTo(time.seconds());
+        assertThat(time.days()).allMatch(day -> ofShifts.apply(new DateRange(day.date(), day.date())) == day.seconds());
+        return time.days().stream().map(ActiveTime.Day::seconds);
     }
 }

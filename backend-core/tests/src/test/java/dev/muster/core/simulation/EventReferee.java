@@ -39,7 +39,11 @@ final class EventReferee {
         });
     }
 
-    void heal() {
+    List<JsonNode> crossings() {
+return receiver.consumer.events("zone");
+}
+
+void heal() {
         healed = true;
         receiver.down = false;
         receiver.answersLost = 0;

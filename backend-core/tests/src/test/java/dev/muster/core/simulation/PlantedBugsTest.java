@@ -85,6 +85,26 @@ class PlantedBugsTest {
     }
 
     @Test
+    void crossingThatIsRemovedBeforeItIsSentGetsCaught() {
+        assertCaught("Each crossing is one event", with(RiderLane.class, "crossings", (lane, arguments) ->
+                lane.crossings((Integer) arguments[0]).thenCompose(waiting -> lane.removeCrossings(waiting).thenApply(early -> waiting))));
+    }
+
+    @Test
+    void lateFixThatIsNotKeptWhileTheDurableStoreIsAwayGetsCaught() {
+        assertCaught("A report earns whenever it comes", with(RiderLane.class, "addLate", (lane, arguments) -> completedFuture(true)));
+    }
+
+    @Test
+    void followerWhoIsNeitherToldNorReadsAgainGetsCaught() {
+        assertCaught("Every follower ends with the truth", seed -> {
+            Scenario scenario = new Scenario(seed, Map.of("presence.reread", "365d"));
+            scenario.world.tamper = (channel, message) -> channel.contains("rider:") ? null : message;
+            return scenario;
+        });
+    }
+
+    @Test
     void rereadThatNeverComesGetsCaught() {
         Function<String, LongFunction<Scenario>> deafWithReread = every -> seed -> {
             Scenario scenario = new Scenario(seed, Map.of("presence.reread", every));

@@ -39,7 +39,7 @@ final class PositionReferee {
     void applied(String method, Object[] arguments) {
         if (method.equals("share") && ((Sharing) arguments[1]).history()) {
             askedForHistory.add(arguments[0].toString());
-        } else if (method.equals("put") && arguments[1] instanceof Position position) {
+        } else if (method.equals("put") && arguments.length > 1 && arguments[1] instanceof Position position) {
             stored.computeIfAbsent(arguments[0].toString(), none -> new ArrayList<>())
                     .add(position);
         } else if (DURABLE_WRITES.contains(method)

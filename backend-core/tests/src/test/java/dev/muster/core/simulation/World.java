@@ -175,7 +175,7 @@ public final class World {
     }
 
     public String token(String user, Duration life) {
-        return signer.forUser(new UserId(user), life, List.of("lobby", "doc:*"));
+        return signer.forUser(new UserId(user), life, List.of("lobby", "doc:*"), List.of(CourierReferee.COURIER));
     }
 
     public TokenSigner signer() {
@@ -237,7 +237,7 @@ public final class World {
                                 "t",
                                 ids[ids.length - 1],
                                 "room",
-                                ids[0]),
+                                ids[0], "zone", ids[0]),
                 query,
                 Client.json(body));
         return host.process()

@@ -1,5 +1,11 @@
 package dev.muster.core.store;
 
+import dev.muster.core.riders.Tags;
+import dev.muster.core.riders.Crossings;
+import java.util.stream.Stream;
+import dev.muster.core.riders.DroppedReport;
+import dev.muster.core.model.DropReason;
+import dev.muster.core.model.ZoneName;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -164,6 +170,39 @@ class RiderLaneContractTest extends LiveContract {
                             .map(Ping::rider)
                             .toList());
         }
+    }
+
+    @Test
+    void crossingsAndLateFixesWaitInOrderUpToTheLimitAndErasureTakesThem() {
+        Crossings entry = new Crossings(USER, second.at(), List.of(), List.of(new ZoneName("z")));
+        Crossings exit = new Crossings(USER, now, entry.entered(), List.of());
+        lane().put(first, null, 9, entry).join();
+        lane().put(first, now, 9, exit).join();
+        lane().markSaved(lane().unsaved(9).join()).join();
+
+        assertThat(lane().put(second, now, 2, new Crossings(USER, now, List.of(), List.of())).join()).isEqualTo(RiderLane.PingWrite.STORED_WITHOUT_CROSSINGS);
+        assertThat(lane().crossings(9).join()).containsExactly(entry, exit);
+        lane().removeCrossings(List.of(entry)).join();
+        assertThat(lane().crossings(9).join()).containsExactly(exit);
+        assertThat(Stream.of(first, second).map(late -> lane().addLate(late, 1).join())).containsExactly(true, false);
+        assertThat(lane().late(9).join()).containsExactly(first);
+
+        lane().setTags(List.of(new Tags.OfRider(USER, Tags.parse("van"), 1))).join();
+        lane().addDrops(USER, List.of(new DroppedReport(now, DropReason.TOO_OLD, null))).join();
+        lane().erase(USER).join();
+        assertThat(List.of(lane().crossings(9).join(), lane().late(9).join(), lane().drops(USER).join())).containsOnly(List.of());
+        assertThat(lane().tags(List.of(USER)).join()).containsExactly(Tags.NONE);
+    }
+
+    @Test
+    void latestDroppedReportsAreKeptForADay() {
+        List<DroppedReport> reports = IntStream.range(0, 12).mapToObj(i -> new DroppedReport(now.plusSeconds(i), DropReason.DUPLICATE, null)).toList();
+        Futures.batches(reports, 4).forEach(some -> lane().addDrops(USER, some).join());
+
+        lane().tidy(now.plus(ofHours(23))).join();
+        assertThat(lane().drops(USER).join()).hasSize(RiderLane.DROPS_KEPT).startsWith(reports.get(11), reports.get(10));
+        lane().tidy(now.plus(ofHours(25))).join();
+        assertThat(lane().entriesOf(USER).join()).isZero();
     }
 
     private RiderLane lane() {

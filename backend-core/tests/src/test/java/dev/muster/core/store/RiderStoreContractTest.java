@@ -1,5 +1,8 @@
 package dev.muster.core.store;
 
+import dev.muster.core.riders.Tags;
+import dev.muster.core.loop.Clock;
+import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.model.Position;
@@ -73,6 +76,32 @@ class RiderStoreContractTest extends DurableContract {
         assertThat(store.riders().userData().count().apply(user).join()).isEqualTo(4);
         store.riders().userData().erase().apply(user).join();
         assertThat(store.riders().userData().count().apply(user).join()).isZero();
+    }
+
+    @Test
+    void lateFixIsAPeriodAndNeverTheLatest() {
+        store.riders().save(List.of(first)).join();
+        store.riders().saveLate(second).join();
+
+        assertThat(store.riders().latest(user).join()).contains(first);
+        assertThat(Stream.of(AT.minusMillis(1), second.at().minusMillis(1), second.at()).map(time -> store.riders().periodAt(user, time).join()))
+                .containsExactly(Optional.empty(), Optional.of(first.period()), Optional.of(second.period()));
+    }
+
+    @Test
+    void highestVersionOfTagsStaysUntilErasure() {
+        long version = Clock.micros(Instant.now().plusSeconds(60));
+        Tags.OfRider none = new Tags.OfRider(user, Tags.NONE, version + 1);
+        store.riders().saveTags(new Tags.OfRider(user, Tags.parse("van,cold"), version)).join();
+        assertThat(store.riders().tags(null, 1_000).join()).contains(new Tags.OfRider(user, Tags.parse("cold,van"), version));
+
+        store.riders().saveTags(none).join();
+        store.riders().saveTags(new Tags.OfRider(user, Tags.parse("van"), version)).join();
+        assertThat(store.riders().tags(null, 1_000).join()).contains(none);
+        assertThat(store.riders().tags(user, 1_000).join()).doesNotContain(none);
+
+        store.riders().userData().erase().apply(user).join();
+        assertThat(store.riders().tags(null, 1_000).join()).doesNotContain(none);
     }
 
     private List<ActivePeriod> periods(Instant before, int most) {

@@ -6,10 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Polling;
 import dev.muster.core.node.Closer;
-import dev.muster.core.text.Json;
-import io.vertx.core.Vertx;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -47,9 +44,7 @@ public record EventsBench(int users, int rounds, Duration time, Consumer<String>
 
     private record Side(ServerUnderTest server, SocketUsers users) {}
 
-    private record Arrived(Instant at, String type) {}
-
-    private record Batch(List<Arrived> events) {}
+    
 
     /** Blocks. */
     public List<Result> run() {
@@ -75,21 +70,9 @@ public record EventsBench(int users, int rounds, Duration time, Consumer<String>
 
     /** Returns its URL. */
     private static String receiver(AtomicReference<Latencies> arrivals, Closer parts) {
-        Vertx vertx = Vertx.vertx();
-        parts.add(() -> vertx.close().await());
-        return "http://127.0.0.1:"
-                + vertx.createHttpServer()
-                        .requestHandler(request -> request.body().onSuccess(body -> {
-                            Instant now = Instant.now();
-                            Json.read(body.toString(), Batch.class).events().stream()
-                                    .filter(event -> event.type().equals("presence"))
-                                    .forEach(event ->
-                                            requireNonNull(arrivals.get()).record(Duration.between(event.at(), now)));
-                            request.response().end();
-                        }))
-                        .listen(0, "127.0.0.1")
-                        .await()
-                        .actualPort();
+        return BenchWebhook.start((event, arrived) -> {
+if (event.type().equals("presence")) { requireNonNull(arrivals.get()).record(Duration.between(event.at(), arrived)); }
+}, parts);
     }
 
     private Result measure(int watchers, Side off, Side on, AtomicReference<Latencies> arrivals) {

@@ -1,23 +1,14 @@
 package dev.muster.core.bench;
 
-import static java.time.Duration.ofDays;
+import dev.muster.core.model.Position;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.RiderStatus;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.remote.RemoteOps;
-import dev.muster.core.riders.PingRequest;
 import dev.muster.core.text.Durations;
-import dev.muster.core.text.Json;
-import io.vertx.core.Vertx;
-import io.vertx.core.VertxOptions;
-import io.vertx.core.http.HttpClientAgent;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.PoolOptions;
-import io.vertx.core.http.RequestOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +22,7 @@ import java.util.random.RandomGenerator;
 /** Sends one node pings over HTTP at a fixed rate, and watches how many are waiting for the durable store. */
 public record PingsBench(
         int perSecond, int riders, boolean onCluster, Duration warmUp, Duration time, Consumer<String> progress) {
-    private static final int CONNECTIONS = 256;
+    
 
     /** {@code backlog} is the number of unsaved pings, read once a second. */
     public record Result(int perSecond, FixedRateLoad.Score score, List<Long> backlog, long nodeMicros) {}
@@ -41,10 +32,9 @@ public record PingsBench(
         try (Closer parts = new Closer()) {
             BenchNode benchNode =
                     BenchNode.start(onCluster ? parts.add(LocalRedis.cluster()) : null, null, Map.of(), parts);
-            Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setUseDaemonThread(true));
-            parts.add(() -> vertx.close().await());
-            IntFunction<CompletableFuture<?>> ping =
-                    pinger(benchNode, vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(CONNECTIONS)));
+            PingSender sender = new PingSender(benchNode, parts);
+RandomGenerator random = new SplittableRandom(1);
+IntFunction<CompletableFuture<?>> ping = any -> sender.ping(random.nextInt(riders), new Position(random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1)));
 
             progress.accept("Warming up");
             FixedRateLoad.warmUp(perSecond, warmUp, ping);
@@ -67,22 +57,5 @@ public record PingsBench(
         }
     }
 
-    private IntFunction<CompletableFuture<?>> pinger(BenchNode benchNode, HttpClientAgent http) {
-        String bearer = "Bearer " + benchNode.signer().forRole(Role.SERVICE, "bench", ofDays(1));
-        RandomGenerator random = new SplittableRandom(1);
-        return number -> {
-            String body = Json.write(new PingRequest(
-                    random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1), RiderStatus.ONLINE, null));
-            return http.request(new RequestOptions()
-                            .setMethod(HttpMethod.PATCH)
-                            .setHost(benchNode.node().api().getHost())
-                            .setPort(benchNode.node().api().getPort())
-                            .setURI("/v1/riders/rider-" + random.nextInt(riders))
-                            .putHeader("Authorization", bearer))
-                    .compose(request -> request.send(body).compose(response -> response.body()))
-                    .expecting(answer -> answer.toString().contains("\"accepted\":true"))
-                    .toCompletionStage()
-                    .toCompletableFuture();
-        };
-    }
+    
 }

@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
             SweepBenchCommand.class,
             StadiumCommand.class,
             NearestCommand.class,
-            PingsCommand.class,
+            FiltersCommand.class, PingsCommand.class, ZonesBenchCommand.class,
             MessagesCommand.class,
             EventsBenchCommand.class,
             RoomsBenchCommand.class,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param positionAt when the position was taken
  * @param accuracy of the position, in metres
- * @param ended true when the connection's new token no longer allows this rider, and otherwise null
+ * @param ended true when the connection's token does not, or no longer, allow this rider, and otherwise null
  */
 @SchemaName("RiderUpdate")
 public record RiderUpdate(
