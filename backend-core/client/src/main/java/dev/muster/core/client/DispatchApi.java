@@ -1,11 +1,12 @@
 package dev.muster.core.client;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.time.LocalDate;
 import static dev.muster.core.client.MusterApi.path;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** The part of {@link MusterApi} that a dispatch backend needs. All but {@link #shifts} and {@link #setBusy} need the service role. */
 public final class DispatchApi {
@@ -26,16 +27,22 @@ public final class DispatchApi {
     }
 
     /** Finds the nearest free riders who have all of some tags, and are in a zone if one is named. */
-    public CompletableFuture<List<NearbyRider>> nearest(double latitude, double longitude, int limit, int meters, List<String> tags, @Nullable String zone) {
+    public CompletableFuture<List<NearbyRider>> nearest(
+            double latitude, double longitude, int limit, int meters, List<String> tags, @Nullable String zone) {
         return api.requestList(
                 "GET",
-                path("/v1/dispatch/nearest?latitude=%s&longitude=%s&limit=%s&radius=%s&tags=%s&zone=%s", latitude, longitude, limit, meters, String.join(",", tags), zone == null ? "" : zone),
-                null, "riders", NearbyRider.class);
+                path(
+                        "/v1/dispatch/nearest?latitude=%s&longitude=%s&limit=%s&radius=%s&tags=%s&zone=%s",
+                        latitude, longitude, limit, meters, String.join(",", tags), zone == null ? "" : zone),
+                null,
+                "riders",
+                NearbyRider.class);
     }
 
     /** Returns a rider's active time from one date to another, as shifts. */
     public CompletableFuture<List<Shift>> shifts(String rider, LocalDate from, LocalDate to) {
-        return api.requestList("GET", path("/v1/riders/%s/shifts?from=%s&to=%s", rider, from, to), null, "shifts", Shift.class);
+        return api.requestList(
+                "GET", path("/v1/riders/%s/shifts?from=%s&to=%s", rider, from, to), null, "shifts", Shift.class);
     }
 
     /** Creates or replaces a zone, from a GeoJSON Polygon or MultiPolygon, bare or as a Feature. */

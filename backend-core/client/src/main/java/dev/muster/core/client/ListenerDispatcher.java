@@ -65,7 +65,7 @@ final class ListenerDispatcher {
                     callListener(target -> target.room(frame.path("room").asText(), room));
                 }
                 case "rider" -> callListener(target -> target.rider(ClientJson.read(frame, FollowedRider.class)));
-case "thread" ->
+                case "thread" ->
                     callListener(target -> target.thread(
                             frame.path("thread").asText(), frame.path("change").asText()));
                 default -> LOG.debug("Passed over a frame that only a later version knows");

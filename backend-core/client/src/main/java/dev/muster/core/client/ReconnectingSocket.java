@@ -204,9 +204,10 @@ final class ReconnectingSocket {
                     if (frame.path("removed").asBoolean()) {
                         rooms.removed(frame.path("room").asText());
                     } else if (frame.path("ended").asBoolean()) {
- requests.followEnded(frame.path("rider").asText());
- dispatcher.notifyListener(listener -> listener.followEnded(frame.path("rider").asText()));
-} else {
+                        requests.followEnded(frame.path("rider").asText());
+                        dispatcher.notifyListener(listener ->
+                                listener.followEnded(frame.path("rider").asText()));
+                    } else {
                         dispatcher.pushed(frame);
                     }
                 }

@@ -18,7 +18,12 @@ public record RiderStatus(
         boolean online,
         @Nullable Instant lastPingAt,
         @Nullable Instant onlineUntil,
-        @Nullable Location location, @Nullable String status, @Nullable Instant positionAt, @Nullable Double accuracy, List<String> tags, List<String> zones) {
+        @Nullable Location location,
+        @Nullable String status,
+        @Nullable Instant positionAt,
+        @Nullable Double accuracy,
+        List<String> tags,
+        List<String> zones) {
     /** A node leaves out a list that is empty. */
     public RiderStatus {
         tags = tags == null ? List.of() : List.copyOf(tags);
@@ -26,7 +31,12 @@ public record RiderStatus(
     }
 
     /** With only what the first release gives. */
-    public RiderStatus(String rider, boolean online, @Nullable Instant lastPingAt, @Nullable Instant onlineUntil, @Nullable Location location) {
+    public RiderStatus(
+            String rider,
+            boolean online,
+            @Nullable Instant lastPingAt,
+            @Nullable Instant onlineUntil,
+            @Nullable Location location) {
         this(rider, online, lastPingAt, onlineUntil, location, null, null, null, List.of(), List.of());
     }
 

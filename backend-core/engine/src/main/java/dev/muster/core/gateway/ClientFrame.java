@@ -85,7 +85,7 @@ record ClientFrame(JsonNode fields) {
     }
 
     /** With {@code partial}, a rider whom the token does not allow is ended, rather than the whole list refused. */
-@JsonTypeName("follow")
+    @JsonTypeName("follow")
     @SchemaName("FollowFrame")
     record Follow(List<UserId> riders, @Nullable Boolean partial) {
         Follow {

@@ -45,7 +45,6 @@ public final class Zone {
         this.version = version;
         points = area.points();
         parts = polygonsOf(area.geometry())
-                
                 .map(polygon -> new ZonePart(name, polygon))
                 .toList();
     }

@@ -210,7 +210,7 @@ public final class Zones {
                     .forEach(index::remove);
             return Futures.inBatches(
                     versions.keySet().stream()
-                            .filter(name -> !index.get(name).map(Zone::version).equals(Optional.of(versions.get(name))))
+                            .filter(name -> !Objects.equals(versions.get(name), index.get(name).map(Zone::version).orElse(null)))
                             .sorted()
                             .toList(),
                     READ_AT_ONCE,

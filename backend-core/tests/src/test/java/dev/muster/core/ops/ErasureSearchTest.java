@@ -90,8 +90,10 @@ class ErasureSearchTest {
                         "/v1/riders/" + ApiClient.encode(USER),
                         "{'status':'online','latitude':1,'longitude':1}");
         Http self = new Http(one.api(), token);
-one.service().send("PUT", "/v1/riders/" + ApiClient.encode(USER) + "/tags", "{'tags':['van']}");
-Stream.of(60, 86_400).forEach(ago -> self.get("/v1/track/osmand?lat=1&lon=1&timestamp=" + (Instant.now().getEpochSecond() - ago)));
+        one.service().send("PUT", "/v1/riders/" + ApiClient.encode(USER) + "/tags", "{'tags':['van']}");
+        Stream.of(60, 86_400)
+                .forEach(ago -> self.get("/v1/track/osmand?lat=1&lon=1&timestamp="
+                        + (Instant.now().getEpochSecond() - ago)));
         for (List<String> members : List.of(List.of(USER, "friend"), List.of(USER, "friend", "absent"))) {
             String thread = "/v1/threads/"
                     + self.send("POST", "/v1/threads", "{'members':%s}", members)

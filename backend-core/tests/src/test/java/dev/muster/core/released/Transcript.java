@@ -1,12 +1,12 @@
 package dev.muster.core.released;
 
-import dev.muster.core.model.UserId;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Role;
+import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
@@ -54,8 +54,11 @@ final class Transcript {
         Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, TestDeployment.token(user)));
         Arrays.stream(Role.values())
                 .forEach(role -> values.put(role.word(), TestDeployment.SIGNER.forRole(role, "test", ofHours(1))));
-        values.put("customer", TestDeployment.SIGNER.forUser(new UserId("ada"), ofHours(1), List.of("lobby"), List.of(new UserId("cy"))));
-Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        values.put(
+                "customer",
+                TestDeployment.SIGNER.forUser(
+                        new UserId("ada"), ofHours(1), List.of("lobby"), List.of(new UserId("cy"))));
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         values.putAll(Map.of(
                 "nobody",
                 "",

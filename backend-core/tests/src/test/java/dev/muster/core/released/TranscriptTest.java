@@ -1,6 +1,5 @@
 package dev.muster.core.released;
 
-import dev.muster.core.model.ZoneName;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,6 +16,7 @@ import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
@@ -128,7 +128,7 @@ class TranscriptTest {
                 AppEvent.Message.of(new ThreadId("t"), 1, ada, now),
                 AppEvent.Rider.of(ada, RiderStatus.ONLINE, now),
                 AppEvent.Zone.of(ada, new ZoneName("z"), AppEvent.Zone.Change.ENTER, now),
-AppEvent.Location.of(ada, new Position(1, 2), now, 1),
+                AppEvent.Location.of(ada, new Position(1, 2), now, 1),
                 new AppEvent.Resync("1", now)));
 
         validate(

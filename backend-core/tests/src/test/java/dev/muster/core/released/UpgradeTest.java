@@ -1,10 +1,5 @@
 package dev.muster.core.released;
 
-import java.util.stream.LongStream;
-import java.time.ZoneOffset;
-import java.time.LocalDate;
-import dev.muster.core.testing.Shapes;
-import java.util.function.BiFunction;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -19,6 +14,7 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.FeatureTour;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.Shapes;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.WebhookReceiver;
@@ -26,10 +22,14 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -138,15 +138,21 @@ class UpgradeTest {
         TestDeployment.Host released = deployment.launchReleased("released");
         TestDeployment.Host upgraded = deployment.start("upgraded");
         Http service = upgraded.service();
-        BiFunction<String, String, String> track = (rider, query) -> new Http(upgraded.api(), TestDeployment.token(rider)).get("/v1/track/osmand?" + query).body();
+        BiFunction<String, String, String> track =
+                (rider, query) -> new Http(upgraded.api(), TestDeployment.token(rider))
+                        .get("/v1/track/osmand?" + query)
+                        .body();
         Supplier<List<Integer>> statuses = () -> List.of(
                 service.send("PUT", "/v1/zones/z", Shapes.box(0, 0, 2, 2)).status(),
                 service.send("PUT", "/v1/riders/r/tags", "{'tags':['van']}").status(),
                 service.send("PATCH", "/v1/riders/r", "{'status':'busy'}").status());
         long now = Instant.now().getEpochSecond();
-        LongStream.of(-2_400, 0, -1_800, -1_200, -600).forEach(ago -> track.apply("r", "lat=1&lon=1&accuracy=5&timestamp=" + (now + ago)));
+        assertThat(Stream.of(-2_400, 0, -1_800, -1_200, -600)).allMatch(ago -> track.apply("r", "lat=1&lon=1&accuracy=5&timestamp=" + (now + ago)).contains("true"));
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
-        assertThat(released.service().get("/v1/riders/r/active-time?from=" + today.minusDays(1) + "&to=" + today).body()).startsWith("{\"seconds\":2400");
+        assertThat(released.service()
+                        .get("/v1/riders/r/active-time?from=" + today.minusDays(1) + "&to=" + today)
+                        .body())
+                .startsWith("{\"seconds\":2400");
         assertThat(statuses.get()).containsExactly(409, 409, 409);
         assertThat(track.apply("indoors", "timestamp=" + now)).contains("false");
 
@@ -158,9 +164,14 @@ class UpgradeTest {
         String nearest = "/v1/dispatch/nearest?latitude=1&longitude=1";
         assertThat(back.service().get(nearest).json().get("riders")).isEmpty();
         for (String rider : List.of("r", "indoors")) {
-            assertThat(back.service().send("PATCH", "/v1/riders/" + rider, "{'status':'online','latitude':1,'longitude':1}").status()).isEqualTo(200);
+            assertThat(back.service()
+                            .send("PATCH", "/v1/riders/" + rider, "{'status':'online','latitude':1,'longitude':1}")
+                            .status())
+                    .isEqualTo(200);
         }
-        assertThat(service.get(nearest).json().get("riders")).hasSize(2).isEqualTo(service.get(nearest + "&zone=z").json().get("riders"));
+        assertThat(service.get(nearest).json().get("riders"))
+                .hasSize(2)
+                .isEqualTo(service.get(nearest + "&zone=z").json().get("riders"));
     }
 
     @Test

@@ -1,8 +1,7 @@
 package dev.muster.core.riders;
 
-import java.util.function.Function;
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +16,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -90,10 +90,15 @@ class ActiveTimeLedgerTest {
     @Test
     void shiftsSayWhatEndedThem() {
         Stream.of("01T09:00", "01T09:10", "-01T09:20", "01T10:00", "01T23:50", "02T00:04", "02T00:10")
-                .forEach(ping -> save(Instant.parse("2030-01-" + ping.replace("-", "") + ":00Z"), !ping.startsWith("-")));
+                .forEach(ping ->
+                        save(Instant.parse("2030-01-" + ping.replace("-", "") + ":00Z"), !ping.startsWith("-")));
         Function<Integer, Stream<String>> ofDay = day -> new ActiveTimeLedger(store, ZoneOffset.UTC)
-                .shifts(RIDER, new DateRange(LocalDate.of(2030, 1, day), LocalDate.of(2030, 1, day))).join().shifts().stream()
-                .map(shift -> shift.from().toString().substring(11, 16) + " " + shift.seconds() / 60 + " " + shift.endedBy().word());
+                        .shifts(RIDER, new DateRange(LocalDate.of(2030, 1, day), LocalDate.of(2030, 1, day)))
+                        .join()
+                        .shifts()
+                        .stream()
+                        .map(shift -> shift.from().toString().substring(11, 16) + " " + shift.seconds() / 60 + " "
+                                + shift.endedBy().word());
 
         assertThat(ofDay.apply(1)).containsExactly("09:00 20 offline", "10:00 15 lapsed", "23:50 10 midnight");
         assertThat(ofDay.apply(2)).containsExactly("00:00 10 open");
@@ -106,9 +111,12 @@ class ActiveTimeLedgerTest {
         save(offline, false);
         save(back, true);
 
-        new ActiveTimeLedger(store, ZoneOffset.UTC).fold(RIDER, back.minus(ofDays(30)), back.minus(ofHours(2))).join();
+        new ActiveTimeLedger(store, ZoneOffset.UTC)
+                .fold(RIDER, back.minus(ofDays(30)), back.minus(ofHours(2)))
+                .join();
 
-        assertThat(store.periodAt(RIDER, back.minusSeconds(1)).join()).hasValueSatisfying(period -> assertThat(period.isOffline()).isTrue());
+        assertThat(store.periodAt(RIDER, back.minusSeconds(1)).join())
+                .hasValueSatisfying(period -> assertThat(period.isOffline()).isTrue());
     }
 
     private void save(Instant at, boolean online) {
@@ -128,7 +136,9 @@ class ActiveTimeLedgerTest {
         ActiveTimeLedger ledger = new ActiveTimeLedger(store, zone);
         DateRange dates = new DateRange(from, from.plusDays(count - 1));
         ActiveTime time = ledger.read(RIDER, dates).join();
-        Function<DateRange, Long> ofShifts = range -> ledger.shifts(RIDER, range).join().shifts().stream().mapToLong(Shifts.Shift::seconds).sum();
+        Function<DateRange, Long> ofShifts = range -> ledger.shifts(RIDER, range).join().shifts().stream()
+                .mapToLong(Shifts.Shift::seconds)
+                .sum();
         assertThat(ofShifts.apply(dates)).isEqualTo(time.seconds());
         assertThat(time.days()).allMatch(day -> ofShifts.apply(new DateRange(day.date(), day.date())) == day.seconds());
         return time.days().stream().map(ActiveTime.Day::seconds);

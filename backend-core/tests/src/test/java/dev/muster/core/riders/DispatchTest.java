@@ -1,35 +1,37 @@
 package dev.muster.core.riders;
 
+import static dev.muster.core.testing.Shapes.box;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.stream.Stream;
-import dev.muster.core.simulation.World;
-import dev.muster.core.simulation.SimulatedReceiver;
-import dev.muster.core.model.Refusal;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.muster.core.testing.Client;
-import java.util.List;
 import dev.muster.core.auth.Identity;
-import dev.muster.core.testing.Shapes;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.simulation.SimulatedReceiver;
+import dev.muster.core.simulation.World;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Shapes;
 import java.time.Instant;
 import java.util.Comparator;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofMinutes;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.time.Duration.ofSeconds;
-import static dev.muster.core.testing.Shapes.box;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Busy riders, tags and zones on two nodes, on virtual time. */
 class DispatchTest {
     /** In degrees. Each zone's western edge is the prime meridian. */
     private static final double METER = 1 / 111_195.0;
 
-    private final World world = new World(Map.of("limits.zones", "3", "limits.zone-points", "10", "limits.total-zone-points", "17"));
+    private final World world =
+            new World(Map.of("limits.zones", "3", "limits.zone-points", "10", "limits.total-zone-points", "17"));
     private final SimulatedReceiver receiver = new SimulatedReceiver(world, () -> this.two);
     private final World.Host one = start("one");
     private final World.Host two = start("two");
@@ -50,9 +52,13 @@ class DispatchTest {
         status("online");
         world.pass(ofSeconds(1));
         assertThat(nearest("")).containsExactly("r");
-        assertThat(world.call(one, "GET /v1/riders/{id}/active-time", "", "r").get("seconds").asInt()).isEqualTo(960);
+        assertThat(world.call(one, "GET /v1/riders/{id}/active-time", "", "r")
+                        .get("seconds")
+                        .asInt())
+                .isEqualTo(960);
         assertThat(receiver.consumer.events("rider").stream()
-                        .sorted(Comparator.comparing(event -> Instant.parse(event.get("at").asText())))
+                        .sorted(Comparator.comparing(
+                                event -> Instant.parse(event.get("at").asText())))
                         .map(event -> event.get("status").asText()))
                 .containsExactly("online", "busy", "offline", "busy", "online");
     }
@@ -92,7 +98,8 @@ class DispatchTest {
         ping(one, "outside", -5);
         put("z");
         assertThat(nearest("&zone=z")).containsExactly("r");
-        assertThat(world.call(two, "GET /v1/zones/{zone}/riders", "", "z").findValuesAsText("rider")).containsExactly("r");
+        assertThat(world.call(two, "GET /v1/zones/{zone}/riders", "", "z").findValuesAsText("rider"))
+                .containsExactly("r");
 
         ping(two, "r", 500);
         world.call(one, "DELETE /v1/zones/{zone}", "", "z");
@@ -148,9 +155,12 @@ class DispatchTest {
         Stream.of("a", "b", "c", "c").forEach(this::put);
 
         assertThatThrownBy(() -> put("d")).hasMessageContaining("limits.zones");
-        assertThatThrownBy(() -> put("c", Shapes.parts(triangle, triangle))).hasMessageContaining("limits.total-zone-points");
-        assertThatThrownBy(() -> put("c", Shapes.parts(triangle, triangle, triangle))).hasMessageContaining("limits.zone-points");
-        assertThat(world.call(start("three"), "GET /v1/zones/{zone}", "", "c")).isEqualTo(Client.tree(box(0, -1, 1, 1)));
+        assertThatThrownBy(() -> put("c", Shapes.parts(triangle, triangle)))
+                .hasMessageContaining("limits.total-zone-points");
+        assertThatThrownBy(() -> put("c", Shapes.parts(triangle, triangle, triangle)))
+                .hasMessageContaining("limits.zone-points");
+        assertThat(world.call(start("three"), "GET /v1/zones/{zone}", "", "c"))
+                .isEqualTo(Client.tree(box(0, -1, 1, 1)));
     }
 
     private World.Host start(String name) {
@@ -170,7 +180,11 @@ class DispatchTest {
     }
 
     private void ping(World.Host host, String rider, double metersInside) {
-        world.call(host, "PATCH /v1/riders/{id}", "{'status':'online','latitude':0,'longitude':" + metersInside * METER + "}", rider);
+        world.call(
+                host,
+                "PATCH /v1/riders/{id}",
+                "{'status':'online','latitude':0,'longitude':" + metersInside * METER + "}",
+                rider);
     }
 
     private void status(String status) {
@@ -178,7 +192,8 @@ class DispatchTest {
     }
 
     private void track() {
-        world.await(world.callAsync(one, new Identity.Tracker(new UserId("r"), Instant.EPOCH), "GET /v1/track/osmand?lat=0&lon=0.001", ""));
+        world.await(world.callAsync(
+                one, new Identity.Tracker(new UserId("r"), Instant.EPOCH), "GET /v1/track/osmand?lat=0&lon=0.001", ""));
     }
 
     private void tags(String rider, String tags) {
@@ -190,11 +205,15 @@ class DispatchTest {
     }
 
     private List<String> nearest(String filter) {
-        return world.call(two, "GET /v1/dispatch/nearest?latitude=0&longitude=0" + filter, "").findValuesAsText("rider");
+        return world.call(two, "GET /v1/dispatch/nearest?latitude=0&longitude=0" + filter, "")
+                .findValuesAsText("rider");
     }
 
     private List<String> crossings() {
         world.pass(ofSeconds(2));
-        return receiver.consumer.events("zone").stream().map(event -> event.get("change").asText() + " " + event.get("zone").asText()).toList();
+        return receiver.consumer.events("zone").stream()
+                .map(event ->
+                        event.get("change").asText() + " " + event.get("zone").asText())
+                .toList();
     }
 }

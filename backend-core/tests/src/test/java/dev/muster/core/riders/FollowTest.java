@@ -1,19 +1,21 @@
 package dev.muster.core.riders;
 
-import dev.muster.core.model.Author;
-import java.util.Map;
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import dev.muster.core.testing.Client;
-import dev.muster.core.simulation.World;
-import java.util.List;
-import dev.muster.core.model.UserId;
 import static java.time.Duration.ofHours;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.UserId;
+import dev.muster.core.simulation.World;
+import dev.muster.core.testing.Client;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 class FollowTest {
     private final World world = new World(Map.of("limits.watch", "3"));
     private final World.Host one = world.start("one");
@@ -90,7 +92,12 @@ class FollowTest {
     }
 
     private String token(Duration life, String... riders) {
-        return world.signer().forUser(new UserId("ada"), life, List.of(), Stream.of(riders).map(UserId::new).toList());
+        return world.signer()
+                .forUser(
+                        new UserId("ada"),
+                        life,
+                        List.of(),
+                        Stream.of(riders).map(UserId::new).toList());
     }
 
     private JsonNode follow(String riders) {
@@ -101,7 +108,8 @@ class FollowTest {
     }
 
     private void move(String rider, double latitude) {
-        world.call(one, "PATCH /v1/riders/{id}", "{'status':'online','longitude':0,'latitude':" + latitude + "}", rider);
+        world.call(
+                one, "PATCH /v1/riders/{id}", "{'status':'online','longitude':0,'latitude':" + latitude + "}", rider);
         world.settle();
     }
 
@@ -109,7 +117,9 @@ class FollowTest {
         world.settle();
         return ada.frames("rider").stream()
                 .filter(frame -> frame.get("rider").asText().equals(rider))
-                .map(frame -> frame.has("latitude") ? "at " + frame.get("latitude") : frame.has("ended") ? "ended" : "offline")
+                .map(frame -> frame.has("latitude")
+                        ? "at " + frame.get("latitude")
+                        : frame.has("ended") ? "ended" : "offline")
                 .toList();
     }
 }

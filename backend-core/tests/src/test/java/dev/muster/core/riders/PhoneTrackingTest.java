@@ -1,25 +1,27 @@
 package dev.muster.core.riders;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.TreeMap;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.muster.core.simulation.World;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.muster.core.testing.Client;
-import java.util.List;
-import dev.muster.core.auth.Identity;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
-import java.util.NavigableMap;
-import java.util.Collections;
-import java.util.Random;
-import dev.muster.core.model.UserId;
-import java.time.Instant;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.model.UserId;
+import dev.muster.core.simulation.World;
+import dev.muster.core.testing.Client;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Random;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What a phone app's reports do to a rider, on virtual time, which starts at noon on 1 January 2030. */
 class PhoneTrackingTest {
     private static final long WEEKS_1024 = ofDays(7 * 1024).toSeconds();
@@ -32,30 +34,50 @@ class PhoneTrackingTest {
     @Test
     void stillPhoneStaysOnlineAndEarnsWhileItsPositionAges() {
         for (long sent = now - 1_800; sent <= now; sent += 600) {
-            ownTracks("{'_type':'location','t':'p','lat':1,'lon':2,'acc':8,'tst':%s,'created_at':%s}", now - 2_700, sent);
+            ownTracks(
+                    "{'_type':'location','t':'p','lat':1,'lon':2,'acc':8,'tst':%s,'created_at':%s}", now - 2_700, sent);
         }
 
         assertThat(seconds()).isEqualTo(1_800);
-        assertThat(world.call(host, "GET /v1/dispatch/nearest?latitude=1&longitude=2", "").at("/riders/0").toString())
-                .contains("\"lastPingAt\":\"2030-01-01T12:00:00Z", "\"positionAt\":\"2030-01-01T11:15:00Z", "\"accuracy\":8");
+        assertThat(world.call(host, "GET /v1/dispatch/nearest?latitude=1&longitude=2", "")
+                        .at("/riders/0")
+                        .toString())
+                .contains(
+                        "\"lastPingAt\":\"2030-01-01T12:00:00Z",
+                        "\"positionAt\":\"2030-01-01T11:15:00Z",
+                        "\"accuracy\":8");
     }
 
     @Test
     void receiverWhoseWeeksHaveWrappedIsDatedRightly() {
         assertThat(fix(-60 - WEEKS_1024, "lat=1&lon=2")).isTrue();
 
-        assertThat(read().get("lastPingAt").asText()).isEqualTo("2030-01-01T11:59:00Z").isEqualTo(read().get("positionAt").asText());
+        assertThat(read().get("lastPingAt").asText())
+                .isEqualTo("2030-01-01T11:59:00Z")
+                .isEqualTo(read().get("positionAt").asText());
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"batt=80", "lat=0.0&lon=0.0&valid=false", "lat=5&lon=5&valid=false", "lat=0&lon=0", "lat=95&lon=1", "lat=1.08&lon=2&accuracy=3000"})
+    @ValueSource(
+            strings = {
+                "batt=80",
+                "lat=0.0&lon=0.0&valid=false",
+                "lat=5&lon=5&valid=false",
+                "lat=0&lon=0",
+                "lat=95&lon=1",
+                "lat=1.08&lon=2&accuracy=3000"
+            })
     void reportWithNoPositionWorthTakingIsAPingAtTheLastOne(String fields) {
         fix(-10, "lat=1&lon=2&accuracy=5");
 
         assertThat(fix(0, fields)).isTrue();
 
         assertThat(read().toString())
-                .contains("\"lastPingAt\":\"2030-01-01T12:00:00Z", "[2.0,1.0]", "\"positionAt\":\"2030-01-01T11:59:50Z", "\"accuracy\":5");
+                .contains(
+                        "\"lastPingAt\":\"2030-01-01T12:00:00Z",
+                        "[2.0,1.0]",
+                        "\"positionAt\":\"2030-01-01T11:59:50Z",
+                        "\"accuracy\":5");
     }
 
     @ParameterizedTest
@@ -81,7 +103,9 @@ class PhoneTrackingTest {
     void heartbeatIsDatedByItsArrivalAndItsOldFixDoesNotMoveTheRiderBack() {
         fix(-600, "lat=1&lon=2");
 
-        osmAnd("", "{'location':{'timestamp':'2030-01-01T08:00:00Z','coords':{'latitude':3,'longitude':3},'heartbeat':true}}");
+        osmAnd(
+                "",
+                "{'location':{'timestamp':'2030-01-01T08:00:00Z','coords':{'latitude':3,'longitude':3},'heartbeat':true}}");
 
         assertThat(read().get("lastPingAt").asText()).startsWith("2030-01-01T12:00:00");
         assertThat(latitude()).isEqualTo(1);
@@ -110,10 +134,13 @@ class PhoneTrackingTest {
         explicit("offline", -5);
         fix(0, "lat=1&lon=2");
 
-        assertThat(read().get("dropped").findValuesAsText("reason")).containsExactly("held-offline", "duplicate", "bad-time", "too-old");
+        assertThat(read().get("dropped").findValuesAsText("reason"))
+                .containsExactly("held-offline", "duplicate", "bad-time", "too-old");
         assertThat(read().at("/dropped/3/reportedAt").asText()).isEqualTo("2030-01-01T09:00:00Z");
         assertThat(host.engine().telemetry().prometheus().get())
-                .contains("muster_phone_reports_dropped_total{reason=\"too-old\"} 1", "muster_tracked_fixes_dropped_total 4");
+                .contains(
+                        "muster_phone_reports_dropped_total{reason=\"too-old\"} 1",
+                        "muster_tracked_fixes_dropped_total 4");
     }
 
     @Test
@@ -135,7 +162,11 @@ class PhoneTrackingTest {
         for (int round = 0; round < 60; round++) {
             NavigableMap<Long, String> day = new TreeMap<>();
             random.longs(2 + random.nextInt(12), -7_000, 0)
-                    .forEach(at -> day.put(at, random.nextInt(4) > 0 ? "fix" : List.of("online", "busy", "offline").get(random.nextInt(3))));
+                    .forEach(at -> day.put(
+                            at,
+                            random.nextInt(4) > 0
+                                    ? "fix"
+                                    : List.of("online", "busy", "offline").get(random.nextInt(3))));
             rider = "in-order-" + round;
             day.forEach(this::send);
             List<Object> inOrder = List.of(seconds(), latitude(), read().get("status"), shifts());
@@ -153,7 +184,9 @@ class PhoneTrackingTest {
             });
             sendSome(due, due.size(), random);
 
-            assertThat(List.of(seconds(), latitude(), read().get("status"), shifts())).as("%s", day).isEqualTo(inOrder);
+            assertThat(List.of(seconds(), latitude(), read().get("status"), shifts()))
+                    .as("%s", day)
+                    .isEqualTo(inOrder);
         }
     }
 
@@ -184,8 +217,13 @@ class PhoneTrackingTest {
     }
 
     private void explicit(String status, long at) {
-        world.call(host, "PATCH /v1/riders/{id}",
-                Client.json("{'status':%s,'latitude':9,'longitude':9,'timestamp':%s}", status, Instant.ofEpochSecond(now + at)), rider);
+        world.call(
+                host,
+                "PATCH /v1/riders/{id}",
+                Client.json(
+                        "{'status':%s,'latitude':9,'longitude':9,'timestamp':%s}",
+                        status, Instant.ofEpochSecond(now + at)),
+                rider);
     }
 
     private boolean fix(long secondsFromNoon, String fields) {
@@ -213,7 +251,9 @@ class PhoneTrackingTest {
     }
 
     private long seconds() {
-        return world.call(host, "GET /v1/riders/{id}/active-time", "", rider).get("seconds").asLong();
+        return world.call(host, "GET /v1/riders/{id}/active-time", "", rider)
+                .get("seconds")
+                .asLong();
     }
 
     private JsonNode shifts() {

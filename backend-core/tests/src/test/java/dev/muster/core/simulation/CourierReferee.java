@@ -1,26 +1,28 @@
 package dev.muster.core.simulation;
 
-import java.util.NavigableSet;
-import java.time.temporal.ChronoUnit;
-import dev.muster.core.testing.Shapes;
-import dev.muster.core.loop.Futures;
-import java.time.Duration;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.TreeSet;
-import java.util.ArrayList;
-import dev.muster.core.model.UserId;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Optional;
-import dev.muster.core.riders.Ping;
-import dev.muster.core.riders.ActivePeriod;
-import dev.muster.core.auth.Identity;
-import dev.muster.core.model.Unavailable;
-import java.util.Set;
-import dev.muster.core.riders.RiderLane;
-import java.time.Instant;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.riders.ActivePeriod;
+import dev.muster.core.riders.Ping;
+import dev.muster.core.riders.RiderLane;
+import dev.muster.core.testing.Shapes;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
 /**
  * Has one courier's phone app report from inside and outside a zone, late and repeatedly, while connections follow them. It checks
  * their pay, the crossings that the receiver gets, and what the followers end with.
@@ -55,7 +57,9 @@ final class CourierReferee {
     }
 
     void applied(String method, Object[] arguments) {
-        if (method.equals("put") && arguments[0] instanceof Ping ping && ping.rider().equals(COURIER)) {
+        if (method.equals("put")
+                && arguments[0] instanceof Ping ping
+                && ping.rider().equals(COURIER)) {
             Ping latest = latest().orElse(null);
             boolean wasInside = crossings.size() % 2 == 1;
             if (ping.equals(latest) && isInside(ping) != wasInside) {
@@ -67,23 +71,40 @@ final class CourierReferee {
     /** {@code received} are the receiver's zone events, or null if the run has no receiver. */
     void check(List<JsonNode> received) {
         boolean mayHaveLost = scenario.log.anySince(Instant.MIN, Occurrence.on(world.shardOf(LANE), Fault.DATA_LOSS));
-        List<Instant> saved = Futures.join(world.durable.riders().periods(COURIER, Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE)).stream()
-                .map(ActivePeriod::at)
-                .toList();
-        scenario.requireUnless(mayHaveLost, () -> saved.containsAll(answered), "A report earns whenever it comes", answered, saved);
+        List<Instant> saved =
+                Futures.join(world.durable.riders().periods(COURIER, Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE))
+                        .stream()
+                        .map(ActivePeriod::at)
+                        .toList();
+        scenario.requireUnless(
+                mayHaveLost, () -> saved.containsAll(answered), "A report earns whenever it comes", answered, saved);
         if (received != null) {
             List<String> firstOfEach = received.stream()
                     .distinct()
-                    .map(event -> event.get("change").asText() + " " + event.get("at").asText())
+                    .map(event ->
+                            event.get("change").asText() + " " + event.get("at").asText())
                     .toList();
-            scenario.requireUnless(mayHaveLost, () -> firstOfEach.equals(crossings), "Each crossing is one event, in order", firstOfEach, crossings);
+            scenario.requireUnless(
+                    mayHaveLost,
+                    () -> firstOfEach.equals(crossings),
+                    "Each crossing is one event, in order",
+                    firstOfEach,
+                    crossings);
         }
         String lastPingAt = latest().map(ping -> ping.at().toString()).orElse("");
-        for (ConnectionRecord follower : followers.stream().filter(ConnectionRecord::isLive).toList()) {
+        for (ConnectionRecord follower :
+                followers.stream().filter(ConnectionRecord::isLive).toList()) {
             List<JsonNode> frames = follower.client.frames("rider");
             scenario.require(
-                    !frames.isEmpty() && frames.get(frames.size() - 1).path("lastPingAt").asText().equals(lastPingAt),
-                    "Every follower ends with the truth", follower, lastPingAt, frames);
+                    !frames.isEmpty()
+                            && frames.get(frames.size() - 1)
+                                    .path("lastPingAt")
+                                    .asText()
+                                    .equals(lastPingAt),
+                    "Every follower ends with the truth",
+                    follower,
+                    lastPingAt,
+                    frames);
         }
     }
 
@@ -101,7 +122,8 @@ final class CourierReferee {
             return;
         }
         Instant at = world.time.now().minusSeconds(10).truncatedTo(ChronoUnit.MILLIS);
-        String route = "GET /v1/track/osmand?lat=10.5&lon=" + (world.chance(0.5) ? 10.5 : 11.5) + "&timestamp=" + at.toEpochMilli();
+        String route = "GET /v1/track/osmand?lat=10.5&lon=" + (world.chance(0.5) ? 10.5 : 11.5) + "&timestamp="
+                + at.toEpochMilli();
         do {
             world.time.after(world.chance(0.3) ? world.upTo(ofSeconds(6)) : Duration.ZERO, () -> send(route, at));
         } while (world.chance(0.3));
@@ -114,8 +136,10 @@ final class CourierReferee {
 
     private void send(String route, Instant at) {
         Futures.when(
-                world.callAsync(world.anyOf(scenario.faults.hosts()), new Identity.Tracker(COURIER, Instant.EPOCH), route, ""),
+                world.callAsync(
+                        world.anyOf(scenario.faults.hosts()), new Identity.Tracker(COURIER, Instant.EPOCH), route, ""),
                 answer -> answered.add(at),
-                failure -> scenario.require(failure instanceof Unavailable, "A request fails only for want of a store", failure));
+                failure -> scenario.require(
+                        failure instanceof Unavailable, "A request fails only for want of a store", failure));
     }
 }

@@ -40,10 +40,10 @@ final class EventReferee {
     }
 
     List<JsonNode> crossings() {
-return receiver.consumer.events("zone");
-}
+        return receiver.consumer.events("zone");
+    }
 
-void heal() {
+    void heal() {
         healed = true;
         receiver.down = false;
         receiver.answersLost = 0;

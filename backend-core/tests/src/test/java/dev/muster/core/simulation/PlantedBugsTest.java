@@ -86,13 +86,21 @@ class PlantedBugsTest {
 
     @Test
     void crossingThatIsRemovedBeforeItIsSentGetsCaught() {
-        assertCaught("Each crossing is one event", with(RiderLane.class, "crossings", (lane, arguments) ->
-                lane.crossings((Integer) arguments[0]).thenCompose(waiting -> lane.removeCrossings(waiting).thenApply(early -> waiting))));
+        assertCaught(
+                "Each crossing is one event",
+                with(
+                        RiderLane.class,
+                        "crossings",
+                        (lane, arguments) -> lane.crossings((Integer) arguments[0])
+                                .thenCompose(
+                                        waiting -> lane.removeCrossings(waiting).thenApply(early -> waiting))));
     }
 
     @Test
     void lateFixThatIsNotKeptWhileTheDurableStoreIsAwayGetsCaught() {
-        assertCaught("A report earns whenever it comes", with(RiderLane.class, "addLate", (lane, arguments) -> completedFuture(true)));
+        assertCaught(
+                "A report earns whenever it comes",
+                with(RiderLane.class, "addLate", (lane, arguments) -> completedFuture(true)));
     }
 
     @Test

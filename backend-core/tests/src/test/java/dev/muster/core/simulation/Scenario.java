@@ -85,7 +85,7 @@ final class Scenario {
     private final MessageReferee messages;
     private final SessionReferee sessions;
     private final RoomReferee rooms;
-private final CourierReferee courier;
+    private final CourierReferee courier;
 
     /** Empty in a run whose nodes send no events. */
     private final Optional<EventReferee> events;
@@ -129,7 +129,7 @@ private final CourierReferee courier;
         sessions = new SessionReferee(this, historyAllowed);
         pushes = new PushReferee(this);
         rooms = new RoomReferee(this);
-courier = new CourierReferee(this);
+        courier = new CourierReferee(this);
         blinks = new BlinkReferee(this);
         availability = new AvailabilityReferee(this);
         world.storeListener = (method, arguments) -> {
@@ -143,7 +143,7 @@ courier = new CourierReferee(this);
                 positions.applied(method, arguments);
                 pushes.applied(method, arguments);
                 blinks.applied(method, arguments);
-courier.applied(method, arguments);
+                courier.applied(method, arguments);
                 events.ifPresent(referee -> referee.applied(method, arguments));
             }
         };
@@ -154,7 +154,7 @@ courier.applied(method, arguments);
         // Long enough for the first resync to be sent, so that the nodes are idle.
         world.pass(events.isPresent() ? ofMillis(4_100) : ofMillis(100));
         courier.begin();
-FinalStateReferee finalState = new FinalStateReferee(this);
+        FinalStateReferee finalState = new FinalStateReferee(this);
         List<Phone> phones = new ArrayList<>();
         for (String user : USERS) {
             Instant lastDial = world.time.now().plus(world.upTo(FAULT_PHASE.multipliedBy(2)));
@@ -175,7 +175,7 @@ FinalStateReferee finalState = new FinalStateReferee(this);
         riders.stopActing();
         messages.stopActing();
         rooms.stopActing();
-courier.stopActing();
+        courier.stopActing();
         faults.heal();
         events.ifPresent(EventReferee::heal);
         world.pass(RECOVERY_MARGIN.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
@@ -184,7 +184,7 @@ courier.stopActing();
         riders.check();
         messages.check();
         rooms.check();
-courier.check(events.map(EventReferee::crossings).orElse(null));
+        courier.check(events.map(EventReferee::crossings).orElse(null));
         events.ifPresent(EventReferee::check);
 
         judgingTheEnd = false;

@@ -294,7 +294,8 @@ final class SimulatedLiveStore implements LiveStore {
         return port.cast(Proxy.newProxyInstance(
                 port.getClassLoader(),
                 new Class<?>[] {port},
-                (self, method, arguments) -> method.getName().equals("equals") ? self == arguments[0] : calls.apply(method, arguments)));
+                (self, method, arguments) ->
+                        method.getName().equals("equals") ? self == arguments[0] : calls.apply(method, arguments)));
     }
 
     static CompletableFuture<?> invoke(Method method, Object port, Object[] arguments) {

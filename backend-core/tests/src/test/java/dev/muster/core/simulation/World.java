@@ -237,7 +237,9 @@ public final class World {
                                 "t",
                                 ids[ids.length - 1],
                                 "room",
-                                ids[0], "zone", ids[0]),
+                                ids[0],
+                                "zone",
+                                ids[0]),
                 query,
                 Client.json(body));
         return host.process()

@@ -1,11 +1,5 @@
 package dev.muster.core.store;
 
-import dev.muster.core.riders.Tags;
-import dev.muster.core.riders.Crossings;
-import java.util.stream.Stream;
-import dev.muster.core.riders.DroppedReport;
-import dev.muster.core.model.DropReason;
-import dev.muster.core.model.ZoneName;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
@@ -16,15 +10,20 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.DropReason;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.ZoneName;
 import dev.muster.core.node.Settings;
+import dev.muster.core.riders.Crossings;
+import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.NearestSearch;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
+import dev.muster.core.riders.Tags;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
@@ -35,6 +34,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -180,27 +180,39 @@ class RiderLaneContractTest extends LiveContract {
         lane().put(first, now, 9, exit).join();
         lane().markSaved(lane().unsaved(9).join()).join();
 
-        assertThat(lane().put(second, now, 2, new Crossings(USER, now, List.of(), List.of())).join()).isEqualTo(RiderLane.PingWrite.STORED_WITHOUT_CROSSINGS);
+        assertThat(lane().put(second, now, 2, new Crossings(USER, now, List.of(), List.of()))
+                        .join())
+                .isEqualTo(RiderLane.PingWrite.STORED_WITHOUT_CROSSINGS);
         assertThat(lane().crossings(9).join()).containsExactly(entry, exit);
         lane().removeCrossings(List.of(entry)).join();
         assertThat(lane().crossings(9).join()).containsExactly(exit);
-        assertThat(Stream.of(first, second).map(late -> lane().addLate(late, 1).join())).containsExactly(true, false);
+        assertThat(Stream.of(first, second).map(late -> lane().addLate(late, 1).join()))
+                .containsExactly(true, false);
         assertThat(lane().late(9).join()).containsExactly(first);
 
         lane().setTags(List.of(new Tags.OfRider(USER, Tags.parse("van"), 1))).join();
-        lane().addDrops(USER, List.of(new DroppedReport(now, DropReason.TOO_OLD, null))).join();
+        lane().addDrops(USER, List.of(new DroppedReport(now, DropReason.TOO_OLD, null)))
+                .join();
         lane().erase(USER).join();
-        assertThat(List.of(lane().crossings(9).join(), lane().late(9).join(), lane().drops(USER).join())).containsOnly(List.of());
+        assertThat(List.of(
+                        lane().crossings(9).join(),
+                        lane().late(9).join(),
+                        lane().drops(USER).join()))
+                .containsOnly(List.of());
         assertThat(lane().tags(List.of(USER)).join()).containsExactly(Tags.NONE);
     }
 
     @Test
     void latestDroppedReportsAreKeptForADay() {
-        List<DroppedReport> reports = IntStream.range(0, 12).mapToObj(i -> new DroppedReport(now.plusSeconds(i), DropReason.DUPLICATE, null)).toList();
+        List<DroppedReport> reports = IntStream.range(0, 12)
+                .mapToObj(i -> new DroppedReport(now.plusSeconds(i), DropReason.DUPLICATE, null))
+                .toList();
         Futures.batches(reports, 4).forEach(some -> lane().addDrops(USER, some).join());
 
         lane().tidy(now.plus(ofHours(23))).join();
-        assertThat(lane().drops(USER).join()).hasSize(RiderLane.DROPS_KEPT).startsWith(reports.get(11), reports.get(10));
+        assertThat(lane().drops(USER).join())
+                .hasSize(RiderLane.DROPS_KEPT)
+                .startsWith(reports.get(11), reports.get(10));
         lane().tidy(now.plus(ofHours(25))).join();
         assertThat(lane().entriesOf(USER).join()).isZero();
     }

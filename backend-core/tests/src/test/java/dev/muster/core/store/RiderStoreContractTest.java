@@ -1,20 +1,20 @@
 package dev.muster.core.store;
 
-import dev.muster.core.riders.Tags;
-import dev.muster.core.loop.Clock;
-import java.util.Optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
 import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
+import dev.muster.core.riders.Tags;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -84,7 +84,8 @@ class RiderStoreContractTest extends DurableContract {
         store.riders().saveLate(second).join();
 
         assertThat(store.riders().latest(user).join()).contains(first);
-        assertThat(Stream.of(AT.minusMillis(1), second.at().minusMillis(1), second.at()).map(time -> store.riders().periodAt(user, time).join()))
+        assertThat(Stream.of(AT.minusMillis(1), second.at().minusMillis(1), second.at())
+                        .map(time -> store.riders().periodAt(user, time).join()))
                 .containsExactly(Optional.empty(), Optional.of(first.period()), Optional.of(second.period()));
     }
 
@@ -92,11 +93,16 @@ class RiderStoreContractTest extends DurableContract {
     void highestVersionOfTagsStaysUntilErasure() {
         long version = Clock.micros(Instant.now().plusSeconds(60));
         Tags.OfRider none = new Tags.OfRider(user, Tags.NONE, version + 1);
-        store.riders().saveTags(new Tags.OfRider(user, Tags.parse("van,cold"), version)).join();
-        assertThat(store.riders().tags(null, 1_000).join()).contains(new Tags.OfRider(user, Tags.parse("cold,van"), version));
+        store.riders()
+                .saveTags(new Tags.OfRider(user, Tags.parse("van,cold"), version))
+                .join();
+        assertThat(store.riders().tags(null, 1_000).join())
+                .contains(new Tags.OfRider(user, Tags.parse("cold,van"), version));
 
         store.riders().saveTags(none).join();
-        store.riders().saveTags(new Tags.OfRider(user, Tags.parse("van"), version)).join();
+        store.riders()
+                .saveTags(new Tags.OfRider(user, Tags.parse("van"), version))
+                .join();
         assertThat(store.riders().tags(null, 1_000).join()).contains(none);
         assertThat(store.riders().tags(user, 1_000).join()).doesNotContain(none);
 

@@ -1,10 +1,12 @@
 package dev.muster.core.store;
 
-import dev.muster.core.testing.Shapes;
-import dev.muster.core.model.ZoneName;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.zones.ZoneStore;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.ZoneName;
+import dev.muster.core.testing.Shapes;
+import dev.muster.core.zones.ZoneStore;
+import org.junit.jupiter.api.Test;
+
 class ZoneStoreContractTest extends DurableContract {
     @Test
     void zoneIsReplacedListedAndDeleted() {
@@ -19,6 +21,7 @@ class ZoneStoreContractTest extends DurableContract {
         store.zones().delete(name).join();
         store.zones().delete(name).join();
         assertThat(store.zones().get(name).join()).isEmpty();
-        assertThat(store.zones().versions().join()).noneMatch(version -> version.zone().equals(name));
+        assertThat(store.zones().versions().join())
+                .noneMatch(version -> version.zone().equals(name));
     }
 }

@@ -1,14 +1,16 @@
 package dev.muster.core.testing;
 
-import dev.muster.core.zones.Zone;
 import dev.muster.core.model.ZoneName;
+import dev.muster.core.zones.Zone;
 import dev.muster.core.zones.ZoneStore;
+
 /** GeoJSON for zones. */
 public final class Shapes {
     private Shapes() {}
 
     public static String ring(double west, double south, double east, double north) {
-        return "[[%s,%s],[%s,%s],[%s,%s],[%s,%s],[%s,%s]]".formatted(west, south, east, south, east, north, west, north, west, south);
+        return "[[%s,%s],[%s,%s],[%s,%s],[%s,%s],[%s,%s]]"
+                .formatted(west, south, east, south, east, north, west, north, west, south);
     }
 
     public static String polygon(String... rings) {

@@ -1,27 +1,28 @@
 package dev.muster.core.zones;
 
-import dev.muster.core.geo.Box;
-import java.util.Map;
-import java.util.function.DoubleFunction;
-import java.util.HashMap;
-import dev.muster.core.model.Refusal;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.random.RandomGenerator;
-import java.util.SplittableRandom;
-import dev.muster.core.model.Position;
-import java.util.List;
-import dev.muster.core.model.ZoneName;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.muster.core.testing.Shapes.box;
 import static dev.muster.core.testing.Shapes.parts;
 import static dev.muster.core.testing.Shapes.polygon;
 import static dev.muster.core.testing.Shapes.ring;
 import static dev.muster.core.testing.Shapes.zone;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.geo.Box;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ZoneName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.DoubleFunction;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ZoneShapesTest {
     private static final double METER = 1 / ZonePart.METERS_PER_DEGREE;
@@ -48,7 +49,9 @@ class ZoneShapesTest {
             {'type':'FeatureCollection','features':[{},{}]} | this collection has 2
             """)
     void invalidShapeIsRefusedWithItsReason(String geoJson, String reason) {
-        assertThatThrownBy(() -> zone("z", geoJson.replace('\'', '"'))).isInstanceOf(Refusal.class).hasMessageContaining(reason);
+        assertThatThrownBy(() -> zone("z", geoJson.replace('\'', '"')))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(reason);
     }
 
     @Test
@@ -56,15 +59,20 @@ class ZoneShapesTest {
         String bare = polygon("[[0,0,9],[0,4,9],[4,4,9],[4,0,9],[0,0,9]]", ring(1, 1, 2, 2));
         String feature = "{\"type\":\"Feature\",\"properties\":null,\"geometry\":" + bare + "}";
 
-        for (String geoJson : List.of(bare, feature, "{\"type\":\"FeatureCollection\",\"features\":[" + feature + "]}")) {
-            assertThat(Stream.of(0.0, 0.5, 1.5, 3.0, 4.1).map(degrees -> zone("z", geoJson).contains(new Position(degrees, degrees))))
+        for (String geoJson :
+                List.of(bare, feature, "{\"type\":\"FeatureCollection\",\"features\":[" + feature + "]}")) {
+            assertThat(Stream.of(0.0, 0.5, 1.5, 3.0, 4.1)
+                            .map(degrees -> zone("z", geoJson).contains(new Position(degrees, degrees))))
                     .containsExactly(true, true, false, true, false);
         }
     }
 
     static Stream<String> acrossTheAntimeridian() {
         return Stream.of(
-                parts(ring(179, -1, 180, 1), ring(-180, -1, -179, 1)), box(179, -1, -179, 1), box(179, -1, 181, 1), box(-181, -1, -179, 1));
+                parts(ring(179, -1, 180, 1), ring(-180, -1, -179, 1)),
+                box(179, -1, -179, 1),
+                box(179, -1, 181, 1),
+                box(-181, -1, -179, 1));
     }
 
     @ParameterizedTest
@@ -74,7 +82,8 @@ class ZoneShapesTest {
 
         assertThat(Stream.of(179.5, 179.99999, 180.0, -180.0, -179.99999, -179.5))
                 .allMatch(east -> index.after(OUT, new Position(0, east), 20).equals(IN));
-        assertThat(Stream.of(178.9, 0.0, -178.9)).allMatch(east -> index.after(IN, new Position(0, east), 20).isEmpty());
+        assertThat(Stream.of(178.9, 0.0, -178.9))
+                .allMatch(east -> index.after(IN, new Position(0, east), 20).isEmpty());
         assertThat(zone("z", geoJson).outline(0)).hasSize(2);
     }
 
@@ -95,7 +104,8 @@ class ZoneShapesTest {
 
         assertThat(Stream.of(178.5, 179.5, -179.5, -178.5).map(east -> pierced.contains(new Position(0, east))))
                 .containsExactly(true, false, false, true);
-        assertThat(Stream.of(-180, 0, 77, 180)).allMatch(east -> arctic.contains(new Position(85, east)) && !arctic.contains(new Position(79, east)));
+        assertThat(Stream.of(-180, 0, 77, 180))
+                .allMatch(east -> arctic.contains(new Position(85, east)) && !arctic.contains(new Position(79, east)));
     }
 
     @Test
@@ -104,8 +114,10 @@ class ZoneShapesTest {
         // A degree of longitude is half as long here.
         DoubleFunction<Position> inside = meters -> new Position(60, 2 * meters * METER);
 
-        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(OUT, inside.apply(meters), 20))).containsExactly(OUT, OUT, OUT, IN);
-        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(IN, inside.apply(meters), 20))).containsExactly(OUT, IN, IN, IN);
+        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(OUT, inside.apply(meters), 20)))
+                .containsExactly(OUT, OUT, OUT, IN);
+        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(IN, inside.apply(meters), 20)))
+                .containsExactly(OUT, IN, IN, IN);
         assertThat(index.after(OUT, new Position(60, 1), 20)).isEqualTo(IN);
     }
 
@@ -136,7 +148,10 @@ class ZoneShapesTest {
             }
             Position point = new Position(south + size / 2, west + size / 2);
             assertThat(index.containing(point))
-                    .containsExactlyInAnyOrderElementsOf(all.values().stream().filter(each -> each.contains(point)).map(Zone::name).toList());
+                    .containsExactlyInAnyOrderElementsOf(all.values().stream()
+                            .filter(each -> each.contains(point))
+                            .map(Zone::name)
+                            .toList());
         }
         assertThat(index.points()).isEqualTo(5L * all.size());
     }

@@ -1,11 +1,12 @@
 package dev.muster.core.bench;
 
-import io.vertx.core.Vertx;
-import java.util.List;
-import java.util.function.BiConsumer;
 import dev.muster.core.node.Closer;
 import dev.muster.core.text.Json;
+import io.vertx.core.Vertx;
 import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+
 /** A receiver of events in the benchmark's own process. */
 final class BenchWebhook {
     record Event(Instant at, String type) {}
@@ -22,7 +23,9 @@ final class BenchWebhook {
                 + vertx.createHttpServer()
                         .requestHandler(request -> request.body().onSuccess(body -> {
                             Instant now = Instant.now();
-                            Json.read(body.toString(), Batch.class).events().forEach(event -> listener.accept(event, now));
+                            Json.read(body.toString(), Batch.class)
+                                    .events()
+                                    .forEach(event -> listener.accept(event, now));
                             request.response().end();
                         }))
                         .listen(0, "127.0.0.1")

@@ -44,8 +44,6 @@ public record EventsBench(int users, int rounds, Duration time, Consumer<String>
 
     private record Side(ServerUnderTest server, SocketUsers users) {}
 
-    
-
     /** Blocks. */
     public List<Result> run() {
         try (Closer parts = new Closer()) {
@@ -70,9 +68,13 @@ public record EventsBench(int users, int rounds, Duration time, Consumer<String>
 
     /** Returns its URL. */
     private static String receiver(AtomicReference<Latencies> arrivals, Closer parts) {
-        return BenchWebhook.start((event, arrived) -> {
-if (event.type().equals("presence")) { requireNonNull(arrivals.get()).record(Duration.between(event.at(), arrived)); }
-}, parts);
+        return BenchWebhook.start(
+                (event, arrived) -> {
+                    if (event.type().equals("presence")) {
+                        requireNonNull(arrivals.get()).record(Duration.between(event.at(), arrived));
+                    }
+                },
+                parts);
     }
 
     private Result measure(int watchers, Side off, Side on, AtomicReference<Latencies> arrivals) {

@@ -1,20 +1,22 @@
 package dev.muster.core.bench;
 
-import io.vertx.core.http.PoolOptions;
-import io.vertx.core.Vertx;
-import io.vertx.core.http.HttpClientAgent;
+import static java.time.Duration.ofDays;
+
 import dev.muster.core.auth.Role;
 import dev.muster.core.model.Position;
-import dev.muster.core.riders.PingRequest;
 import dev.muster.core.model.RiderStatus;
-import java.util.concurrent.CompletableFuture;
 import dev.muster.core.node.Closer;
-import java.net.URI;
-import io.vertx.core.http.RequestOptions;
+import dev.muster.core.riders.PingRequest;
 import dev.muster.core.text.Json;
-import io.vertx.core.http.HttpMethod;
+import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
-import static java.time.Duration.ofDays;
+import io.vertx.core.http.HttpClientAgent;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+
 /** Sends riders' pings to one node over HTTP, as a backend does. */
 final class PingSender {
     private static final int CONNECTIONS = 256;

@@ -1,10 +1,9 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.model.Position;
-
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.remote.RemoteOps;
@@ -22,7 +21,6 @@ import java.util.random.RandomGenerator;
 /** Sends one node pings over HTTP at a fixed rate, and watches how many are waiting for the durable store. */
 public record PingsBench(
         int perSecond, int riders, boolean onCluster, Duration warmUp, Duration time, Consumer<String> progress) {
-    
 
     /** {@code backlog} is the number of unsaved pings, read once a second. */
     public record Result(int perSecond, FixedRateLoad.Score score, List<Long> backlog, long nodeMicros) {}
@@ -33,8 +31,9 @@ public record PingsBench(
             BenchNode benchNode =
                     BenchNode.start(onCluster ? parts.add(LocalRedis.cluster()) : null, null, Map.of(), parts);
             PingSender sender = new PingSender(benchNode, parts);
-RandomGenerator random = new SplittableRandom(1);
-IntFunction<CompletableFuture<?>> ping = any -> sender.ping(random.nextInt(riders), new Position(random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1)));
+            RandomGenerator random = new SplittableRandom(1);
+            IntFunction<CompletableFuture<?>> ping = any -> sender.ping(
+                    random.nextInt(riders), new Position(random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1)));
 
             progress.accept("Warming up");
             FixedRateLoad.warmUp(perSecond, warmUp, ping);
@@ -56,6 +55,4 @@ IntFunction<CompletableFuture<?>> ping = any -> sender.ping(random.nextInt(rider
                     benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
-
-    
 }

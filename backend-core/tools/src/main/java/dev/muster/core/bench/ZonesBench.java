@@ -1,23 +1,24 @@
 package dev.muster.core.bench;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Map;
-import dev.muster.core.node.Closer;
-import java.util.ArrayList;
-import dev.muster.core.remote.ApiClient;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import dev.muster.core.local.LocalRedis;
 import dev.muster.core.auth.Role;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.node.Closer;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Population;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
-import java.util.random.RandomGenerator;
-import java.time.Duration;
-import dev.muster.core.model.Position;
-import java.util.List;
-import dev.muster.core.loop.Futures;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Compares the CPU time of a ping on a node that has zones with one on a node that has none. Each has a Redis of its own and a
  * webhook for events, and they take turns. The zones are circles that are strewn over the riders' city, and overlap.
@@ -39,7 +40,13 @@ public record ZonesBench(int zones, int rounds, Duration time, Consumer<String> 
      * @param noneMicros for a ping, in the node and its Redis, as is {@code zonesMicros}
      * @param crossings the events that the webhook got for each ping
      */
-    public record Result(String movement, MedianRange noneMicros, MedianRange zonesMicros, MedianRange ratio, double crossings, long failed) {}
+    public record Result(
+            String movement,
+            MedianRange noneMicros,
+            MedianRange zonesMicros,
+            MedianRange ratio,
+            double crossings,
+            long failed) {}
 
     private record Cost(double micros, long pings, long failed) {}
 
@@ -51,12 +58,14 @@ public record ZonesBench(int zones, int rounds, Duration time, Consumer<String> 
         final PingSender sender;
         final AtomicLong crossings = new AtomicLong();
         final RandomGenerator random = new SplittableRandom(1);
-        final List<Position> riders = new ArrayList<>(Stream.generate(() -> anywhere(random)).limit(RIDERS).toList());
+        final List<Position> riders = new ArrayList<>(
+                Stream.generate(() -> anywhere(random)).limit(RIDERS).toList());
         int turn;
 
         Side(Closer parts) {
             redis = parts.add(LocalRedis.single());
-            String webhook = BenchWebhook.start((event, arrived) -> crossings.addAndGet(event.type().equals("zone") ? 1 : 0), parts);
+            String webhook = BenchWebhook.start(
+                    (event, arrived) -> crossings.addAndGet(event.type().equals("zone") ? 1 : 0), parts);
             node = BenchNode.start(redis, null, Map.of("events.webhook", webhook), parts);
             sender = new PingSender(node, parts);
         }
@@ -64,18 +73,27 @@ public record ZonesBench(int zones, int rounds, Duration time, Consumer<String> 
         synchronized CompletableFuture<?> ping(boolean jumps) {
             int rider = turn++ % RIDERS;
             double heading = random.nextDouble(2 * Math.PI);
-            riders.set(rider, jumps ? anywhere(random) : Population.shifted(riders.get(rider), STEP_METERS * Math.sin(heading), STEP_METERS * Math.cos(heading)));
+            riders.set(
+                    rider,
+                    jumps
+                            ? anywhere(random)
+                            : Population.shifted(
+                                    riders.get(rider),
+                                    STEP_METERS * Math.sin(heading),
+                                    STEP_METERS * Math.cos(heading)));
             return sender.ping(rider, riders.get(rider));
         }
 
         Cost measure(boolean jumps, Duration time) {
             Duration before = cpu();
             FixedRateLoad.Score score = FixedRateLoad.run(PER_SECOND, time, any -> ping(jumps));
-            return new Cost(cpu().minus(before).toNanos() / 1e3 / Math.max(1, score.done()), score.done(), score.failed());
+            return new Cost(
+                    cpu().minus(before).toNanos() / 1e3 / Math.max(1, score.done()), score.done(), score.failed());
         }
 
         private Duration cpu() {
-            return node.cpu().plus(ProcessUsage.cpuOf(redis.process(redis.ports().get(0)).pid()));
+            return node.cpu()
+                    .plus(ProcessUsage.cpuOf(redis.process(redis.ports().get(0)).pid()));
         }
     }
 
@@ -87,9 +105,13 @@ public record ZonesBench(int zones, int rounds, Duration time, Consumer<String> 
             progress.accept("Making " + zones + " zones");
             RandomGenerator random = new SplittableRandom(2);
             ApiClient api = zoned.node.apiAs(Role.SERVICE);
-            List<Object> shapes = Stream.generate(() -> circle(anywhere(random), random.nextDouble(100, 250))).limit(zones).toList();
+            List<Object> shapes = Stream.generate(() -> circle(anywhere(random), random.nextDouble(100, 250)))
+                    .limit(zones)
+                    .toList();
             Futures.join(Futures.inBatches(
-                    IntStream.range(0, zones).boxed().toList(), 32, i -> api.send("PUT", "/v1/zones/zone-" + i, shapes.get(i)).thenRun(() -> {})));
+                    IntStream.range(0, zones).boxed().toList(),
+                    32,
+                    i -> api.send("PUT", "/v1/zones/zone-" + i, shapes.get(i)).thenRun(() -> {})));
             return List.of(measure(false, none, zoned), measure(true, none, zoned));
         }
     }
@@ -108,13 +130,23 @@ public record ZonesBench(int zones, int rounds, Duration time, Consumer<String> 
                 movement,
                 MedianRange.of(all, round -> round.none().micros()),
                 MedianRange.of(all, round -> round.zones().micros()),
-                MedianRange.of(all, round -> round.zones().micros() / round.none().micros()),
-                (double) (zoned.crossings.get() - crossingsBefore) / Math.max(1, all.stream().mapToLong(round -> round.zones().pings()).sum()),
-                all.stream().mapToLong(round -> round.none().failed() + round.zones().failed()).sum());
+                MedianRange.of(
+                        all, round -> round.zones().micros() / round.none().micros()),
+                (double) (zoned.crossings.get() - crossingsBefore)
+                        / Math.max(
+                                1,
+                                all.stream()
+                                        .mapToLong(round -> round.zones().pings())
+                                        .sum()),
+                all.stream()
+                        .mapToLong(
+                                round -> round.none().failed() + round.zones().failed())
+                        .sum());
     }
 
     private static Position anywhere(RandomGenerator random) {
-        return Population.shifted(CENTRE, random.nextDouble(-CITY_METERS, CITY_METERS), random.nextDouble(-CITY_METERS, CITY_METERS));
+        return Population.shifted(
+                CENTRE, random.nextDouble(-CITY_METERS, CITY_METERS), random.nextDouble(-CITY_METERS, CITY_METERS));
     }
 
     private static Object circle(Position centre, double meters) {

@@ -1,12 +1,13 @@
 package dev.muster.core.cli;
 
+import dev.muster.core.bench.MedianRange;
+import dev.muster.core.bench.ZonesBench;
 import java.time.Duration;
 import java.util.List;
-import picocli.CommandLine.Option;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
-import dev.muster.core.bench.ZonesBench;
-import dev.muster.core.bench.MedianRange;
+import picocli.CommandLine.Option;
+
 @Command(
         name = "zones",
         description = "Compare the CPU time of a rider's ping with many zones and with none. Needs redis-server.",
@@ -17,7 +18,10 @@ final class ZonesBenchCommand extends Benchmark<List<ZonesBench.Result>> {
     @Option(names = "--zones", paramLabel = "N", description = "How many zones to make. Default: ${DEFAULT-VALUE}.")
     private int zones = 10_000;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure in each of five rounds. Default: 5s.")
+    @Option(
+            names = "--for",
+            paramLabel = "TIME",
+            description = "How long to measure in each of five rounds. Default: 5s.")
     private Duration time = Duration.ofSeconds(5);
 
     @Override
@@ -27,8 +31,15 @@ final class ZonesBenchCommand extends Benchmark<List<ZonesBench.Result>> {
 
     @Override
     TextTable table(List<ZonesBench.Result> results) {
-        TextTable table = new TextTable("MOVEMENT", "CPU µS, NO ZONES", "CPU µS, ZONES", "RATIO", "CROSSINGS/PING", "FAILED");
-        results.forEach(result -> table.add(result.movement(), result.noneMicros(), result.zonesMicros(), result.ratio(), MedianRange.format(result.crossings()), result.failed()));
+        TextTable table =
+                new TextTable("MOVEMENT", "CPU µS, NO ZONES", "CPU µS, ZONES", "RATIO", "CROSSINGS/PING", "FAILED");
+        results.forEach(result -> table.add(
+                result.movement(),
+                result.noneMicros(),
+                result.zonesMicros(),
+                result.ratio(),
+                MedianRange.format(result.crossings()),
+                result.failed()));
         return table;
     }
 }

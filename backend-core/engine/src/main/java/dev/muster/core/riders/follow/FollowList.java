@@ -67,16 +67,21 @@ public final class FollowList {
      * list stands, and the pushes follow when the store is back.
      *
      * @param claim the riders whom the token allows
- * @param partial whether to end each rider whom it does not allow, rather than refuse
+     * @param partial whether to end each rider whom it does not allow, rather than refuse
      */
-    public CompletableFuture<Void> follow(List<UserId> riders, List<String> claim, boolean partial) { Set<UserId> wanted = new LinkedHashSet<>(riders);
+    public CompletableFuture<Void> follow(List<UserId> riders, List<String> claim, boolean partial) {
+        Set<UserId> wanted = new LinkedHashSet<>(riders);
         if (wanted.size() > most) {
             throw Refusal.pastLimit("riders to follow", most, "limits.watch");
         }
         Set<String> allowed = Set.copyOf(claim);
-        List<UserId> refused = wanted.stream().filter(rider -> !allowed.contains(rider.value())).toList();
+        List<UserId> refused = wanted.stream()
+                .filter(rider -> !allowed.contains(rider.value()))
+                .toList();
         if (!refused.isEmpty() && !partial) {
-            throw new Refusal(Refusal.Code.FORBIDDEN, "The token's follow claim does not list " + Json.write(refused.get(0)) + ".");
+            throw new Refusal(
+                    Refusal.Code.FORBIDDEN,
+                    "The token's follow claim does not list " + Json.write(refused.get(0)) + ".");
         }
         refused.forEach(wanted::remove);
         refused.forEach(rider -> push.accept(RiderUpdate.end(rider)));
