@@ -1,10 +1,16 @@
 package dev.muster.maps;
 
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.io.EOFException;
+import java.util.zip.ZipException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -23,8 +29,12 @@ import org.locationtech.jts.io.geojson.GeoJsonReader;
 public final class Overlay {
     public static final Overlay NONE = new Overlay(List.of());
 
-    private static final long MAX_BYTES = 16 << 20;
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final int MAX_BYTES = 16 << 20;
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            // Hand-edited files have comments and trailing commas, and Python writes a missing property as NaN.
+            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
     private static final Set<String> NAME_KEYS = Set.of("name", "title");
 
     /** One feature. Its name may be empty. */
@@ -36,7 +46,7 @@ public final class Overlay {
         this.features = features;
     }
 
-    /** Reads a feature collection, one feature or a bare geometry. Blocks. */
+    /** Reads a feature collection, one feature or a bare geometry, from a plain or {@code .gz} file. Blocks. */
     public static Overlay read(Path file) {
         JsonNode root = parse(file);
         JsonNode items = root.path("type").asText().equals("FeatureCollection")
@@ -70,11 +80,13 @@ public final class Overlay {
     }
 
     private static JsonNode parse(Path file) {
-        try {
-            if (Files.size(file) > MAX_BYTES) {
+        try (InputStream stored = Files.newInputStream(file);
+                InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
+            byte[] bytes = content.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
                 throw new BadMapInput(file.getFileName() + " is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
             }
-            return JSON.readTree(file.toFile());
+            return JSON.readTree(bytes);
         } catch (JsonProcessingException e) {
             String line = e.getLocation() == null
                     ? ""
@@ -83,8 +95,9 @@ public final class Overlay {
                     + e.getOriginalMessage().replaceFirst("\\s*\\(start marker.*|: was expecting.*", "") + ".");
         } catch (NoSuchFileException e) {
             throw new BadMapInput("There is no file " + file + ".");
-        } catch (IOException e) {
-            throw new BadMapInput("Cannot read " + e.getMessage());
+        } catch (ZipException | EOFException e) {
+            throw new BadMapInput(file.getFileName() + " is not gzip, or is damaged or cut short.");
+        } catch (IOException e) { throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.console.connect;
 
+import dev.muster.core.text.InputFile;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.text.PathInput;
@@ -7,7 +8,6 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param name the name of the environment variable or the file; not used for a prompt
  */
 public record PasswordSource(From from, @Nullable String name) {
+    private static final int MAX_FILE_BYTES = 64 * 1024;
+
     public enum From implements WireEnum {
         PROMPT,
         VARIABLE,
@@ -40,7 +42,7 @@ public record PasswordSource(From from, @Nullable String name) {
                             Refusal.badInput("The variable " + where + ", which should hold a password, is not set."));
         }
         try {
-            return Files.readString(PathInput.parse(where)).replaceFirst("\\R+\\z", "");
+            return InputFile.text(PathInput.parse(where), MAX_FILE_BYTES).replaceFirst("\\R+\\z", "");
         } catch (IOException e) {
             throw Refusal.badInput("The file " + where + ", which should hold a password, cannot be read.");
         }

@@ -1,5 +1,6 @@
 package dev.muster.console.connect;
 
+import dev.muster.core.text.InputFile;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -27,7 +28,7 @@ public record ProfileStore(Path file) {
     private static final List<UnaryOperator<JsonNode>> MIGRATIONS = List.of();
 
     private static final int FORMAT = 1 + MIGRATIONS.size();
-    private static final long MAX_IMPORT_BYTES = 1024 * 1024;
+    private static final int MAX_IMPORT_BYTES = 1024 * 1024;
 
     record Contents(int format, List<SavedProfile> profiles) {
         Contents {
@@ -41,8 +42,12 @@ public record ProfileStore(Path file) {
     }
 
     public List<SavedProfile> all() {
-        try {
-            JsonNode contents = Json.read(Files.readAllBytes(file), JsonNode.class);
+ return read(Integer.MAX_VALUE - 1);
+ }
+
+ private List<SavedProfile> read(int maxBytes) {
+ try {
+            JsonNode contents = Json.read(InputFile.bytes(file, maxBytes), JsonNode.class);
             int format = Math.max(1, contents.path("format").asInt());
             if (format > FORMAT) {
                 throw Refusal.badInput("A newer Muster wrote it, in format " + format + ". Upgrade Muster.");
@@ -92,7 +97,7 @@ public record ProfileStore(Path file) {
             throw Refusal.badInput(exported + " is not a file of under 1 MiB.");
         }
         List<SavedProfile> all = new ArrayList<>(all());
-        for (SavedProfile profile : new ProfileStore(exported).all()) {
+        for (SavedProfile profile : new ProfileStore(exported).read(MAX_IMPORT_BYTES)) {
             checkAddresses(profile);
             checkNameIsFree(profile, all);
             all.add(profile);

@@ -1,23 +1,33 @@
 package dev.muster.core.imports;
 
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.io.InputStream;
+import dev.muster.core.text.InputFile;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.regex.Matcher;
+import java.nio.file.Path;
+import dev.muster.core.model.Refusal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.ArrayList;
+import java.io.UncheckedIOException;
+import java.io.FilterInputStream;
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-import dev.muster.core.model.Refusal;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/** An edge list on disk, which can be read any number of times. */
-record EdgeFile(Path path, int skippedLines) {
-    /** The separator that means any run of spaces. */
+import java.util.function.LongConsumer;
+
+/**
+ * An edge list on disk, which can be read any number of times.
+ *
+ * @param size in bytes, once decompressed
+ */
+record EdgeFile(Path path, long size, long skippedLines) {
+    /** The separator that means any run of spaces and tabs. */
     static final char SPACES = ' ';
 
     private static final long MAX_BYTES = 4L << 30;
@@ -26,6 +36,9 @@ record EdgeFile(Path path, int skippedLines) {
     /** What a spreadsheet leaves where a formula failed. At the start of a line it looks like a comment. */
     static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|NAME\\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)");
 
+    private static final Pattern COMMENT = Pattern.compile("%%.*|(#|%|//)(\\s.*)?");
+    private static final Pattern PERCENT_ENCODED = Pattern.compile("%[0-9A-F]{2}[^\\s\\d]\\S*");
+
     /** A row that is not blank or a comment, with each cell stripped. */
     record Row(long line, List<String> cells) {
         /** Empty past the row's end. */
@@ -33,43 +46,58 @@ record EdgeFile(Path path, int skippedLines) {
             return column < cells.size() ? cells.get(column) : "";
         }
 
-        long filled() {
-            return cells.stream().filter(cell -> !cell.isEmpty()).count();
+        int filled() {
+            int filled = 0;
+            for (String cell : cells) {
+                filled += cell.isEmpty() ? 0 : 1;
+            }
+            return filled;
         }
     }
 
-    EdgeFile {
+    static EdgeFile open(Path path, int skippedLines) {
         if (!Files.isRegularFile(path) || !Files.isReadable(path)) {
             throw Refusal.badInput(
                     path + " is not a file that can be read. A pipe will not do, because the file is checked first.");
-        } else if (path.toFile().length() > MAX_BYTES) {
-            throw Refusal.badInput(path + " is over 4 GiB. Split it, and import each part.");
+        }
+        try {
+            long size = InputFile.size(path, MAX_BYTES);
+            return new EdgeFile(path, size, Math.max(skippedLines, GraphFormats.linesAboveEdges(path, skippedLines)));
+        } catch (InputFile.TooLarge e) {
+            throw Refusal.badInput(path + " is over 4 GiB of text. Split it, and import each part.");
+        } catch (IOException e) {
+            throw Refusal.badInput("Cannot read " + path + ": " + e.getMessage());
         }
     }
 
-    /** Gives each row to the reader, for as long as that answers true. */
     void read(char separator, Predicate<Row> reader) {
+        read(separator, bytes -> {}, reader);
+    }
+
+    /** Gives each row to the reader, for as long as that answers true. {@code position} hears how far it has read. */
+    void read(char separator, LongConsumer position, Predicate<Row> reader) {
         long line = 0;
-        try (CsvReader<CsvRecord> csv = CsvReader.builder()
+        try (InputStream bytes = new Counting(InputFile.open(path), position);
+                CsvReader<CsvRecord> csv = CsvReader.builder()
                 .fieldSeparator(separator)
                 .commentStrategy(CommentStrategy.READ)
                 .detectBomHeader(true)
                 .allowExtraFields(true)
                 .allowMissingFields(true)
+                .allowExtraCharsAfterClosingQuote(separator == SPACES)
                 .skipEmptyLines(false)
                 .trimWhitespacesAroundQuotes(separator != SPACES)
                 .maxBufferSize(MAX_ROW_CHARS)
-                .ofCsvRecord(path)) {
+                .ofCsvRecord(bytes)) {
+            boolean inTable = false;
             for (CsvRecord record : csv) {
                 line = record.getStartingLineNumber();
-                Row row = new Row(
-                        line,
-                        cells(record).stream()
-                                .map(String::strip)
-                                .filter(cell -> separator != SPACES || !cell.isEmpty())
-                                .toList());
-                if (line > skippedLines && row.filled() > 0 && !reader.test(row)) {
-                    return;
+                Row row = new Row(line, cells(record, separator));
+                if (line > skippedLines && row.filled() > 0 && !isComment(row, inTable && separator != SPACES)) {
+                    inTable = true;
+                    if (!reader.test(row)) {
+                        return;
+                    }
                 }
             }
         } catch (CsvParseException e) {
@@ -78,15 +106,6 @@ record EdgeFile(Path path, int skippedLines) {
         } catch (IOException | UncheckedIOException e) {
             throw Refusal.badInput("Cannot read " + path + ": " + e.getMessage());
         }
-    }
-
-    /** A line's cells. A comment has none. */
-    private static List<String> cells(CsvRecord record) {
-        if (!record.isComment()) {
-            return record.getFields();
-        }
-        Matcher failed = FAILED_FORMULA.matcher("#" + record.getField(0));
-        return failed.lookingAt() ? List.of(failed.group(), failed.group()) : List.of();
     }
 
     /** The first rows, up to any that cannot be read with this separator. */
@@ -98,5 +117,53 @@ record EdgeFile(Path path, int skippedLines) {
             // The rows before the unreadable one are enough for a sample.
         }
         return rows;
+    }
+
+    /** A line's cells. A line that starts with {@code #} has none. */
+    private static List<String> cells(CsvRecord record, char separator) {
+        if (record.isComment()) {
+            Matcher failed = FAILED_FORMULA.matcher("#" + record.getField(0));
+            return failed.lookingAt() ? List.of(failed.group(), failed.group()) : List.of();
+        }
+        List<String> cells = new ArrayList<>();
+        for (String field : record.getFields()) {
+            // Files that were joined keep the byte order mark of each part.
+            String text = field.startsWith("\uFEFF") ? field.substring(1) : field;
+            if (separator != SPACES) {
+                cells.add(text.strip());
+            } else {
+                Arrays.stream(text.split("\t", -1)).map(String::strip).filter(cell -> !cell.isEmpty()).forEach(cells::add);
+            }
+        }
+        return cells;
+    }
+
+    /** Graph collections comment with {@code %}, with or without a space. But an id may start with it too. */
+    private static boolean isComment(Row row, boolean amongDelimitedRows) {
+        String first = row.cell(0);
+        if (!first.startsWith("%") && !first.startsWith("#") && !first.startsWith("//")) {
+            return false;
+        }
+        return COMMENT.matcher(first).matches()
+                || (first.startsWith("%")
+                        && (row.filled() < 2 || !(amongDelimitedRows || PERCENT_ENCODED.matcher(first).matches())));
+    }
+
+    private static final class Counting extends FilterInputStream {
+        private final LongConsumer position;
+        private long count;
+
+        Counting(InputStream bytes, LongConsumer position) {
+            super(bytes);
+            this.position = position;
+        }
+
+        @Override
+        public int read(byte[] buffer, int offset, int length) throws IOException {
+            int read = super.read(buffer, offset, length);
+            count += Math.max(0, read);
+            position.accept(count);
+            return read;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.imports;
 
+import java.util.concurrent.atomic.AtomicBoolean;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  */
 public final class FriendImport {
     private static final int AT_ONCE = 2_000;
-    private static final int PROGRESS_EVERY = 100_000;
+    private static final int PAIRS_SHOWN = 10;
     private static final int PROBLEMS_SHOWN = 10;
     private static final int HEAP_BYTES_PER_FRIENDSHIP = 128;
 
@@ -45,36 +45,49 @@ public final class FriendImport {
 
     private final EdgeFile file;
     private final Layout layout;
+    private final IdCheck idCheck;
+    private final RowFilter filter;
     private final int maxFriends;
-    private final Consumer<String> progress;
+    private final Progress progress;
     private final LongSet pairs = new LongOpenHashSet();
     private final LongSet selfPairs = new LongOpenHashSet();
     private final Long2IntOpenHashMap friendsOf = new Long2IntOpenHashMap();
+    private final List<EdgeFile.Row> firstRows = new ArrayList<>();
 
-    /** Refuses a file with any bad row. */
-    public FriendImport(Path path, LayoutHints hints, int maxFriends, Consumer<String> progress) {
+    /** Refuses a file that has any bad row, or that can be read in more than one way. */
+    public FriendImport(Path path, LayoutHints hints, int maxFriends, Progress progress) {
         this.maxFriends = maxFriends;
         this.progress = progress;
-        file = new EdgeFile(path, hints.skippedLines());
+        file = EdgeFile.open(path, hints.skippedLines());
         layout = Layout.of(file, hints);
-        progress.accept(layout.words());
-        List<String> problems = new ArrayList<>();
-        read("Checked", row -> {
-            try {
-                count(row);
-            } catch (Refusal problem) {
-                problems.add("Line " + row.line() + ": " + problem.getMessage());
-                return problem.code() == Refusal.Code.BAD_INPUT && problems.size() < PROBLEMS_SHOWN;
-            }
-            return true;
-        });
-        if (!problems.isEmpty()) {
-            throw Refusal.badInput("Nothing was imported.\n" + String.join("\n", problems)
-                    + (problems.size() < PROBLEMS_SHOWN ? "" : "\nThere may be more."));
-        } else if (pairs.isEmpty() && selfPairs.isEmpty()) {
-            file.read(layout.separator(), anyRow -> true);
-            throw Refusal.badInput(path + " holds no friendships.");
+        idCheck = new IdCheck(layout, hints);
+        filter = new RowFilter(layout, hints.where());
+        progress.note(layout.words());
+
+        StatusColumns statuses = new StatusColumns(layout, filter.columns(), hints.allRows());
+        LookAlikes lookAlikes = new LookAlikes();
+        long leftOut = checkRows(statuses, lookAlikes);
+        if (pairs.isEmpty() && selfPairs.isEmpty()) {
+            throw Refusal.badInput(leftOut == 0 ? path + " holds no friendships." : "None of the " + leftOut + " rows matches --where.");
         }
+        statuses.check();
+        if (hints.header() == null && layout.header() == null) {
+            checkFirstRow();
+        }
+        if (!hints.where().isEmpty()) {
+            progress.note("Rows left out by --where: " + leftOut + ".");
+        }
+        lookAlikes.warning().ifPresent(progress::note);
+    }
+
+    /** What an import would store if nobody in the file had friends already, or had been erased. */
+    public Result expected() {
+        return new Result(pairs.size(), friendsOf.size(), selfPairs.size());
+    }
+
+    /** The file's first few friendships, each as its two ids. */
+    public List<List<UserId>> firstPairs() {
+        return firstRows.stream().map(idCheck::ids).toList();
     }
 
     /** Imports the file. It is safe to repeat, and a repeat finishes an import that a store's failure cut short. */
@@ -91,7 +104,7 @@ public final class FriendImport {
             batch.clear();
         };
         read("Imported", row -> {
-            List<UserId> ids = ids(row);
+ List<UserId> ids = idCheck.ids(row);
             if (unwritten.remove(hash(ids.get(0), ids.get(1)))
                     && batch.add(new Friendship(ids.get(0), ids.get(1)))
                     && batch.size() == AT_ONCE) {
@@ -106,16 +119,60 @@ public final class FriendImport {
                 (long) selfPairs.size() + leftOut.size());
     }
 
-    private void count(EdgeFile.Row row) {
-        List<UserId> ids = ids(row);
+    /** Returns how many rows the filter left out. */
+    private long checkRows(StatusColumns statuses, LookAlikes lookAlikes) {
+        List<String> problems = new ArrayList<>();
+        AtomicBoolean doubted = new AtomicBoolean();
+        long leftOut = read("Checked", row -> {
+            try {
+                List<UserId> ids = idCheck.checked(row, layout.header() == null && pairs.isEmpty());
+                idCheck.doubt(row).ifPresent(doubt -> {
+                    doubted.set(true);
+                    throw Refusal.badInput(doubt);
+                });
+                statuses.add(row);
+                count(row, ids, lookAlikes);
+            } catch (Refusal problem) {
+                problems.add("Line " + row.line() + ": " + problem.getMessage());
+                return problem.code() == Refusal.Code.BAD_INPUT && problems.size() < PROBLEMS_SHOWN;
+            }
+            return true;
+        });
+        if (!problems.isEmpty()) {
+            throw Refusal.badInput("Nothing was imported.\n" + String.join("\n", problems)
+                    + (problems.size() < PROBLEMS_SHOWN ? "" : "\nThere may be more.")
+                    + (doubted.get() ? "\nIf these really are ids, --literal-ids takes them as they are." : ""));
+        }
+        return leftOut;
+    }
+
+    /** A header of unusual words reads as two users who know nobody else. That stands out if everyone else does. */
+    private void checkFirstRow() {
+        if (pairs.size() < 3 || layout.idShape() != Shape.TEXT) {
+            return;
+        }
+        EdgeFile.Row first = firstRows.get(0);
+        if (idCheck.ids(first).stream().allMatch(user -> friendsOf.get(hash(user)) == 1 && !user.value().matches(".*\\d\\d.*"))) {
+            long othersWithOneFriend = friendsOf.values().intStream().filter(friends -> friends == 1).count() - 2;
+            if (4 * othersWithOneFriend <= friendsOf.size() - 2) {
+                throw Headers.ambiguous(first);
+            }
+            progress.note("Warning: line " + first.line() + " is read as a friendship, but neither of "
+                    + Json.write(idCheck.ids(first)) + " appears again. If it is a header, give --header.");
+        }
+    }
+
+    private void count(EdgeFile.Row row, List<UserId> ids, LookAlikes lookAlikes) {
         long pair = hash(ids.get(0), ids.get(1));
         if (ids.get(0).equals(ids.get(1))) {
             selfPairs.add(pair);
         } else if (pairs.add(pair)) {
+            if (firstRows.size() < PAIRS_SHOWN) {
+                firstRows.add(row);
+            }
             for (UserId user : ids) {
-                if (friendsOf.addTo(hash(user), 1) >= maxFriends) {
-                    throw tooMany(user);
-                }
+                int had = friendsOf.addTo(hash(user), 1);
+ if (had >= maxFriends) { throw tooMany(user); } else if (had == 0) { lookAlikes.add(user.value(), row.line(), friendsOf::containsKey); }
             }
         }
         if (pairs.size() > Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_FRIENDSHIP) {
@@ -130,7 +187,7 @@ public final class FriendImport {
         LongSet unchecked = new LongOpenHashSet(friendsOf.keySet());
         List<CompletableFuture<Void>> batch = new ArrayList<>();
         read("Compared with the store", row -> {
-            for (UserId user : ids(row)) {
+            for (UserId user : idCheck.ids(row)) {
                 if (unchecked.remove(hash(user))) {
                     batch.add(target.friends(user).thenAccept(has -> {
                         if (friendsOf.get(hash(user))
@@ -153,43 +210,23 @@ public final class FriendImport {
         Futures.join(Futures.every(batch));
     }
 
-    private List<UserId> ids(EdgeFile.Row row) {
-        EdgeFile.Row header = layout.header();
-        if (header != null
-                && header.filled() > 1
-                && layout.separator() != EdgeFile.SPACES
-                && row.filled() > header.cells().size()) {
-            throw Refusal.badInput(
-                    "It has more columns than the header. Put quotes round an id that holds the separator.");
-        } else if (row.cells().stream().anyMatch(cell -> cell.lines().count() > 1)) {
-            throw Refusal.badInput("A quote is not closed on this line.");
-        }
-        return Stream.of(layout.one(), layout.other())
-                .map(column -> {
-                    if (row.cell(column).isEmpty()) {
-                        throw Refusal.badInput("Column " + (column + 1) + " has no id."
-                                + (header == null && pairs.isEmpty()
-                                        ? " If this is a title, --skip " + row.line() + " passes over it."
-                                        : ""));
-                    } else if (EdgeFile.FAILED_FORMULA.matcher(row.cell(column)).matches()) {
-                        throw Refusal.badInput(row.cell(column) + " is a spreadsheet's error, and not an id.");
-                    } else if (row.cell(column).contains("\uFFFD")
-                            || row.cell(column).contains("\0")) {
-                        throw Refusal.badInput("It is not UTF-8 text. Save the file as UTF-8.");
-                    }
-                    return new UserId(row.cell(column));
-                })
-                .toList();
-    }
-
-    private void read(String step, Predicate<EdgeFile.Row> reader) {
+    /** Gives the reader each row that the filter takes. Returns how many it did not take. */
+    private long read(String name, Predicate<EdgeFile.Row> reader) {
         AtomicLong rows = new AtomicLong();
-        file.read(layout.separator(), row -> {
-            if (rows.incrementAndGet() % PROGRESS_EVERY == 0) {
-                progress.accept(step + ": " + rows + " rows");
-            }
-            return !layout.holdsData(row) || reader.test(row);
-        });
+        AtomicLong leftOut = new AtomicLong();
+        try (Progress.Step step = progress.start(name, file.size())) {
+            file.read(layout.separator(), bytes -> step.reached(rows.get(), bytes), row -> {
+                rows.incrementAndGet();
+                if (!layout.holdsData(row)) {
+                    return true;
+                } else if (filter.takes(row)) {
+                    return reader.test(row);
+                }
+                leftOut.incrementAndGet();
+                return true;
+            });
+        }
+        return leftOut.get();
     }
 
     private Refusal tooMany(UserId user) {

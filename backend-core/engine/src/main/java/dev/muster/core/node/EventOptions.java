@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.text.InputFile;
 import dev.muster.core.events.EventSettings;
 import dev.muster.core.events.EventType;
 import dev.muster.core.model.Refusal;
@@ -7,7 +8,6 @@ import dev.muster.core.model.WireEnum;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -21,6 +21,7 @@ import java.util.stream.Collectors;
 
 /** The {@code events} settings. */
 record EventOptions(EventSettings settings, Optional<KafkaTopic> kafka, boolean hasReceiver) {
+    private static final int MAX_FILE_BYTES = 16 << 20;
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[\\s,;]+");
 
     /** {@code properties} is the path of a file of producer settings, or empty. */
@@ -30,7 +31,7 @@ record EventOptions(EventSettings settings, Optional<KafkaTopic> kafka, boolean 
             if (!properties.isEmpty()) {
                 try {
                     read.load(new StringReader(
-                            Files.readString(Path.of(properties)).replaceFirst("^\uFEFF", "")));
+                            InputFile.text(Path.of(properties), MAX_FILE_BYTES).replaceFirst("^\uFEFF", "")));
                 } catch (NoSuchFileException e) {
                     throw Refusal.badInput("There is no file " + properties + " (events.kafka-properties).");
                 } catch (CharacterCodingException e) {

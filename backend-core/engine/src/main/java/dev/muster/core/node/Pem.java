@@ -1,12 +1,12 @@
 package dev.muster.core.node;
 
+import dev.muster.core.text.InputFile;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the PEM files that settings name. */
 final class Pem {
+    private static final int MAX_FILE_BYTES = 16 << 20;
+
     private Pem() {}
 
     static @Nullable KeyManagerFactory identity(SettingValues values) {
@@ -91,9 +93,9 @@ final class Pem {
 
     private static byte[] read(SettingValues values, String key) {
         try {
-            return Files.readAllBytes(Path.of(values.text(key)));
+            return InputFile.bytes(Path.of(values.text(key)), MAX_FILE_BYTES);
         } catch (IOException | InvalidPathException e) {
-            throw values.impossible(key, "a file that can be read");
+            throw values.impossible(key, "a file that can be read, of at most 16 MiB");
         }
     }
 }

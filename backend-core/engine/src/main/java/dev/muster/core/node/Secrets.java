@@ -1,15 +1,12 @@
 package dev.muster.core.node;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.muster.core.text.InputFile;
 
 import dev.muster.core.model.Refusal;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -62,21 +59,16 @@ public record Secrets(String tokenSecret, String redisPassword, String cassandra
         boolean isAPath =
                 new File(path).exists() || (folder != null && folder.getParent() != null && folder.isDirectory());
         String cannot = "Cannot read " + variable + FILE + (isAPath ? " (" + path + ")" : "") + ": ";
-        try (InputStream file = Files.newInputStream(Path.of(path))) {
-            byte[] bytes = file.readNBytes(MAX_FILE_BYTES + 1);
-            if (bytes.length > MAX_FILE_BYTES) {
-                throw Refusal.badInput(cannot + "it is over 64 KiB, so it is not a secret.");
-            }
-            String secret = UTF_8.newDecoder()
-                    .decode(ByteBuffer.wrap(bytes))
-                    .toString()
-                    .replaceFirst("^\uFEFF", "")
+        try {
+ String secret = InputFile.text(Path.of(path), MAX_FILE_BYTES).replaceFirst("^\uFEFF", "")
                     .strip();
             if (secret.isEmpty()) {
                 throw Refusal.badInput(cannot + "it is empty.");
             }
             return secret;
-        } catch (NoSuchFileException e) {
+        } catch (InputFile.TooLarge e) {
+ throw Refusal.badInput(cannot + "it is over 64 KiB, so it is not a secret.");
+} catch (NoSuchFileException e) {
             throw Refusal.badInput(cannot + "there is no such file.");
         } catch (AccessDeniedException e) {
             throw Refusal.badInput(cannot + "permission denied.");

@@ -6,16 +6,10 @@ import static java.util.Objects.requireNonNull;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Resources;
-import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -38,7 +32,7 @@ final class SettingValues {
             ConfigFactory.parseString(Resources.text(SettingValues.class, "defaults.conf"));
     private static final Duration SHORTEST = ofMillis(100);
     private static final Duration LONGEST = Duration.ofDays(365);
-    private static final long MAX_FILE_BYTES = 1024 * 1024;
+    
 
     private record Value(String text, String source) {}
 
@@ -49,8 +43,7 @@ final class SettingValues {
         DEFAULTS.entrySet()
                 .forEach(entry -> values.put(entry.getKey(), new Value(text(entry.getValue()), "the default")));
         if (file != null) {
-            parse(file)
-                    .entrySet()
+            SettingsFile.read(file).entrySet()
                     .forEach(entry -> set(
                             String.join(".", ConfigUtil.splitPath(entry.getKey())),
                             text(entry.getValue()),
@@ -150,22 +143,5 @@ final class SettingValues {
         return String.valueOf(value.unwrapped());
     }
 
-    private static Config parse(Path file) {
-        try {
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw Refusal.badInput(file + " is over 1 MiB, so it is not a settings file.");
-            }
-            ConfigParseOptions options =
-                    ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
-            // The parser would silently garble a file that is not UTF-8. Reading it as text first refuses one.
-            Files.readString(file);
-            return ConfigFactory.parseFile(file.toFile(), options).resolve();
-        } catch (NoSuchFileException e) {
-            throw Refusal.badInput("There is no settings file " + file + ".");
-        } catch (CharacterCodingException e) {
-            throw Refusal.badInput(file + " is not UTF-8 text. Save it as UTF-8.");
-        } catch (IOException | ConfigException e) {
-            throw Refusal.badInput("Cannot read the settings in " + file + ": " + e.getMessage());
-        }
-    }
+    
 }

@@ -82,17 +82,25 @@ class RiderCommandsTest {
     }
 
     @Test
+    void badPointIsNamedAndTheRestAreSent() throws IOException {
+        Cli result = replay(GPX.replace("38.71", "98.71"), "--rider", "r");
+
+        assertThat(result.err()).contains("Skipped 1 of the 3 points", "Point 2: latitude");
+        assertThat(result.out()).contains("Sent 2 of 2 fixes, and 2 were accepted.");
+    }
+
+    @Test
     void traceThatCannotBeReplayedIsRefusedWithItsCauseAndNothingIsSent() throws IOException {
         Path other = Files.writeString(deployment.folder().resolve("other.txt"), "2010-01-01T10:00:20Z");
         String includesAnotherFile = "<!DOCTYPE gpx [<!ENTITY x SYSTEM \"" + other.toUri() + "\">]>"
                 + GPX.replace("2010-01-01T10:00:20Z", "&x;");
 
-        assertThat(replay(GPX.replace("<time>2010-01-01T10:00:20Z</time>", ""), "--rider", "r")
+        assertThat(replay(GPX.replaceAll("<time>2010-01-01T10:00:.0Z</time>", ""), "--rider", "r")
                         .err())
-                .contains("1 of the 3 points", "--every");
+                .contains("2 of the 3 points", "--every");
         assertThat(replay("lat,lon", "--rider", "r").err()).contains("as GPX");
         assertThat(Stream.of(
-                        replay(GPX.replace("38.71", "98.71"), "--rider", "r"),
+                        replay(GPX.replace("38.7", "98.7"), "--rider", "r"),
                         replay(includesAnotherFile, "--rider", "r")))
                 .allMatch(result -> result.code() == 2);
         assertThat(node.metric("muster_pings_total")).isZero();

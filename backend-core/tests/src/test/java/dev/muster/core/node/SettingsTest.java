@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.testing.Gzip;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -46,6 +47,7 @@ class SettingsTest {
     @ValueSource(
             strings = {
                 "presence.lease=90s",
+"# A title\rpresence.lease = 90s\r",
                 "\uFEFFpresence.lease = 90s\r\n\r\n",
                 "# A title\nPresence { Lease: 90 Seconds }",
                 "{\"presence\": {\"lease\": \"1.5m\"}}"
@@ -90,6 +92,18 @@ class SettingsTest {
                 .asString()
                 .contains("limits.threads", "limits.invitations", "limits.request-rate");
         assertThat(warnings("0.0.0.0", unit)).isEmpty();
+    }
+
+    @Test
+    void gzipFileIsReadWithWhatItIncludesAndUpToTheSameLimit() throws IOException {
+        Files.writeString(folder.resolve("lease.conf"), "presence.lease = 90s");
+        Path file = Gzip.write(folder.resolve("a.conf.gz"), "include \"lease.conf\"\ninclude \"optional.conf\"");
+        Path missing = Gzip.write(folder.resolve("b.conf.gz"), "include required(\"none.conf\")");
+        Path large = Gzip.write(folder.resolve("c.conf.gz"), "\n".repeat(2 << 20));
+
+        assertThat(Settings.load(file, Map.of(), Map.of()).presence.lease()).isEqualTo(ofSeconds(90));
+        assertThatThrownBy(() -> Settings.load(missing, Map.of(), Map.of())).hasMessageContaining("none.conf");
+        assertThatThrownBy(() -> Settings.load(large, Map.of(), Map.of())).hasMessageContaining("1 MiB");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package dev.muster.core.cli;
 
+import dev.muster.core.model.UserId;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Role;
@@ -41,24 +43,27 @@ final class ImportCommand {
     @Command(
             name = "friends",
             description =
-                    "Import friendships from a file with two user ids on each row. If any row is bad, nothing is imported. It is safe to repeat.",
+                    "Import friendships from a file with two user ids on each row. If any row is bad, or the file can be read in more than one way, nothing is imported. It is safe to repeat.",
             footer =
-                    "%nExamples:%n  muster import friends edges.csv%n  muster import friends export.tsv --columns member,buddy --url 127.0.0.1:7401")
+                    "%nExamples:%n  muster import friends edges.csv --dry-run%n  muster import friends requests.csv.gz --where status=accepted%n  muster import friends export.tsv --columns member,buddy --url 127.0.0.1:7401")
     static final class Friends implements Callable<Integer> {
         private static final Map<String, Character> SEPARATORS =
-                Map.of("comma", ',', "semicolon", ';', "tab", '\t', "\\t", '\t', "space", ' ');
+                Map.of("comma", ',', "semicolon", ';', "tab", '\t', "\\t", '\t', "space", ' ', "pipe", '|');
+
+        /** What {@code --dry-run --json} prints. */
+        record DryRun(long friendships, long users, long skipped, List<List<UserId>> firstPairs) {}
 
         @Spec
         private @Nullable CommandSpec command;
 
-        @Parameters(paramLabel = "FILE", description = "Text with two ids on each row.")
+        @Parameters(paramLabel = "FILE", description = "Text with two ids on each row. It may be a .gz file.")
         private Path file = Path.of("");
 
         @Option(
                 names = "--separator",
                 paramLabel = "NAME",
                 description =
-                        "What separates the columns: comma, semicolon, tab, space, or one character. Default: detected.")
+                        "What separates the columns: comma, semicolon, tab, space, pipe, or one character. Default: detected.")
         private @Nullable String separator;
 
         @Option(
@@ -76,6 +81,18 @@ final class ImportCommand {
 
         @Option(names = "--skip", paramLabel = "N", description = "How many lines to skip before the table.")
         private int skip;
+
+        @Option(names = "--where", paramLabel = "COLUMN=VALUE", description = "Take only the rows that have this value. Repeat it for another column, or to allow another value.")
+        private List<String> where = new ArrayList<>();
+
+        @Option(names = "--all-rows", description = "Take every row, whatever its other columns say.")
+        private boolean allRows;
+
+        @Option(names = "--literal-ids", description = "Take ids that look like an export's mistakes, such as NULL or 101.0, as they are.")
+        private boolean literalIds;
+
+        @Option(names = "--dry-run", description = "Check the file, show its layout and first pairs, and store nothing.")
+        private boolean dryRun;
 
         @Option(
                 names = "--url",
@@ -100,12 +117,16 @@ final class ImportCommand {
             Settings loaded = settings.load();
             FriendImport friendImport = new FriendImport(
                     file,
-                    new LayoutHints(separator(), header, columns, skip),
+                    new LayoutHints(separator(), header, columns, skip, where, allRows, literalIds),
                     loaded.maxFriends(),
-                    commandLine.getErr()::println);
+                    new ImportProgress(dryRun && !json ? commandLine.getOut() : commandLine.getErr(), commandLine.getErr(), System.console() != null));
+            if (dryRun) {
+                commandLine.getOut().println(preview(friendImport.expected(), friendImport.firstPairs()));
+                return Exit.DONE;
+            }
             try (Closer parts = new Closer()) {
                 FriendImport.Result result = friendImport.into(target(loaded, commandLine.getErr()::println, parts));
-                commandLine.getOut().println(json ? Json.write(result) : summary(result));
+                commandLine.getOut().println(json ? Json.write(result) : summary("Imported", "Skipped", result));
                 return Exit.DONE;
             } catch (Unavailable e) {
                 throw new Unavailable(
@@ -134,14 +155,24 @@ final class ImportCommand {
             return Optional.ofNullable(
                             SEPARATORS.get(separator.toLowerCase(Locale.ROOT).replaceFirst("s$", "")))
                     .orElseThrow(
-                            () -> Refusal.badInput("--separator is comma, semicolon, tab, space, or one character."));
+                            () -> Refusal.badInput("--separator is comma, semicolon, tab, space, pipe, or one character."));
         }
 
-        private static String summary(FriendImport.Result result) {
-            return "Imported " + result.friendships() + " friendships among " + result.users() + " users."
+        private String preview(FriendImport.Result expected, List<List<UserId>> pairs) {
+            if (json) {
+                return Json.write(new DryRun(expected.friendships(), expected.users(), expected.skipped(), pairs));
+            }
+            return pairs.stream()
+                            .map(pair -> "  " + Json.write(pair.get(0)) + " and " + Json.write(pair.get(1)) + "\n")
+                            .collect(Collectors.joining("", "The first pairs:\n", ""))
+                    + summary("Would import", "Would skip", expected) + " Nothing was stored.";
+        }
+
+        private static String summary(String imported, String skipped, FriendImport.Result result) {
+            return imported + " " + result.friendships() + " friendships among " + result.users() + " users."
                     + (result.skipped() == 0
                             ? ""
-                            : " Skipped " + result.skipped()
+                            : " " + skipped + " " + result.skipped()
                                     + " that pair a user with themselves, or with one who was erased.");
         }
     }

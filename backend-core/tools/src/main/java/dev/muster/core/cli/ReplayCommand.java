@@ -42,7 +42,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
 
-    @Parameters(paramLabel = "FILE", description = "A GPX file, version 1.0 or 1.1.")
+    @Parameters(paramLabel = "FILE", description = "A GPX file, version 1.0 or 1.1. It may be a .gz file.")
     private Path file = Path.of("");
 
     @Option(names = "--rider", paramLabel = "ID", description = "Send it as this rider's pings.")
@@ -83,9 +83,9 @@ final class ReplayCommand implements Callable<Integer> {
             throw Refusal.badInput("--speed must be from 0.01 to 1000000.");
         }
         UserId userId = new UserId(requireNonNullElse(rider, user));
-        GpxTrack recorded = GpxTrack.read(file, every);
-        GpxTrack played = recorded.faster(speed, MIN_GAP);
         CommandLine commandLine = requireNonNull(command).commandLine();
+        GpxTrack recorded = GpxTrack.read(file, every, commandLine.getErr()::println);
+        GpxTrack played = recorded.faster(speed, MIN_GAP);
         commandLine
                 .getErr()
                 .println(recorded.fixes().size() + " points over " + Durations.words(recorded.length()) + ". Sending "

@@ -1,71 +1,72 @@
 package dev.muster.core.replay;
 
+import java.util.function.Consumer;
+import java.util.Optional;
+import java.util.Collections;
+import java.util.Map;
+import dev.muster.core.text.Durations;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import static java.time.Duration.ofHours;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
-import javax.xml.parsers.DocumentBuilder;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
 import org.jspecify.annotations.Nullable;
-import org.w3c.dom.Document;
-import org.w3c.dom.Element;
-import org.w3c.dom.NodeList;
-import org.xml.sax.SAXException;
-import org.xml.sax.helpers.DefaultHandler;
 
 /** A recorded journey: positions in order, each with its time since the first. */
 public record GpxTrack(List<Fix> fixes) {
-    private static final long MAX_FILE_BYTES = 32L * 1024 * 1024;
+    private static final int SKIPS_SHOWN = 5;
+ private static final Duration LONG_PAUSE = ofHours(1);
+
+ /** A fast receiver whose times are in whole seconds gives this many points the same one. */
+ private static final int MOST_AT_ONE_TIME = 25;
 
     public record Fix(Duration after, Position position) {}
 
     /**
-     * Reads the points of a GPX file's tracks, or of its routes if it has no track.
+     * Reads the points of a GPX file's tracks, or of its routes if it has no track. A point that cannot be used is skipped.
      *
      * @param every the time between points, or null to use their timestamps
+     * @param warnings hears what was skipped, and why
      */
-    public static GpxTrack read(Path file, @Nullable Duration every) {
-        Element gpx = parse(file).getDocumentElement();
-        List<Element> tracked = descendants(gpx, "trkpt");
-        List<Element> points = tracked.isEmpty() ? descendants(gpx, "rtept") : tracked;
-        long undated = points.stream()
-                .filter(point -> descendants(point, "time").isEmpty())
-                .count();
+    public static GpxTrack read(Path file, @Nullable Duration every, Consumer<String> warnings) {
+        GpxFile gpx = GpxFile.read(file);
+        Map<Integer, String> skipped = new TreeMap<>();
+        Outliers outliers = new Outliers(skipped::put);
+        List<Outliers.Point> points = outliers.withoutZeros(located(gpx, skipped));
         if (points.isEmpty()) {
-            throw Refusal.badInput(file + " has no point of a track or a route (trkpt, rtept).");
-        } else if (every == null && undated > 0) {
-            throw Refusal.badInput(undated + " of the " + points.size() + " points in " + file
-                    + " have no time. Give --every TIME to space them all evenly.");
+            throw Refusal.badInput("No point of " + file + " can be used. Point 1: " + skipped.get(1));
+        } else if (every == null) {
+            points = outliers.withoutStrayTimes(outliers.withoutSpikes(dated(file, gpx, points, skipped)));
+            checkTimesDiffer(file, points);
         }
-        List<Fix> sinceEpoch = new ArrayList<>();
-        for (Element point : points) {
-            try {
-                sinceEpoch.add(new Fix(
-                        every == null ? time(point) : every.multipliedBy(sinceEpoch.size()),
-                        new Position(degrees(point, "lat"), degrees(point, "lon"))));
-            } catch (Refusal e) {
-                throw Refusal.badInput("Point " + (sinceEpoch.size() + 1) + " of " + file + ": " + e.getMessage());
-            }
+        if (gpx.cutShort()) {
+            warnings.accept(file + " is cut short. The points that it has are used.");
         }
-        sinceEpoch.sort(Comparator.comparing(Fix::after));
-        return new GpxTrack(sinceEpoch.stream()
-                .map(fix -> new Fix(fix.after().minus(sinceEpoch.get(0).after()), fix.position()))
-                .toList());
+        if (!skipped.isEmpty()) {
+            warnings.accept("Skipped " + skipped.size() + " of the " + gpx.points().size() + " points."
+                    + skipped.entrySet().stream().limit(SKIPS_SHOWN)
+                            .map(skip -> "\n  Point " + skip.getKey() + ": " + skip.getValue())
+                            .collect(Collectors.joining())
+                    + (skipped.size() > SKIPS_SHOWN ? "\n  And " + (skipped.size() - SKIPS_SHOWN) + " more." : ""));
+        }
+        List<Fix> fixes = new ArrayList<>();
+        for (Outliers.Point point : points) {
+            fixes.add(new Fix(every == null ? Duration.between(points.get(0).time(), point.time()) : every.multipliedBy(fixes.size()), point.position()));
+        }
+        if (every == null) {
+            longestPause(points).ifPresent(warnings);
+        }
+        return new GpxTrack(List.copyOf(fixes));
     }
 
     public Duration length() {
@@ -87,48 +88,52 @@ public record GpxTrack(List<Fix> fixes) {
         return new GpxTrack(List.copyOf(kept));
     }
 
-    /** Refuses a DTD, through which a file could make the parser open another file or a URL. */
-    private static Document parse(Path file) {
-        try (InputStream bytes = Files.newInputStream(file)) {
-            if (Files.size(file) > MAX_FILE_BYTES) {
-                throw Refusal.badInput(file + " is over 32 MiB, which is the most that a trace may be.");
+    /** The points that have a position. Their times are not read yet. */
+    private static List<Outliers.Point> located(GpxFile gpx, Map<Integer, String> skipped) {
+        List<Outliers.Point> located = new ArrayList<>();
+        for (GpxFile.Point point : gpx.points()) {
+            try {
+                located.add(new Outliers.Point(point.number(), Instant.EPOCH, point.position()));
+            } catch (Refusal e) {
+                skipped.put(point.number(), String.valueOf(e.getMessage()));
             }
-            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultNSInstance();
-            factory.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-            DocumentBuilder parser = factory.newDocumentBuilder();
-            parser.setErrorHandler(new DefaultHandler());
-            return parser.parse(bytes);
-        } catch (NoSuchFileException e) {
-            throw Refusal.badInput("There is no file " + file + ".");
-        } catch (IOException | SAXException | ParserConfigurationException e) {
-            throw Refusal.badInput("Cannot read " + file + " as GPX, which is XML: " + e.getMessage());
+        }
+        return located;
+    }
+
+    /** Those that have a time. If most have none, the file is a route or was stripped, and skipping would lose it. */
+    private static List<Outliers.Point> dated(Path file, GpxFile gpx, List<Outliers.Point> located, Map<Integer, String> skipped) {
+        List<Outliers.Point> dated = new ArrayList<>();
+        String firstProblem = null;
+        for (Outliers.Point point : located) {
+            try {
+                dated.add(new Outliers.Point(point.number(), gpx.points().get(point.number() - 1).instant(), point.position()));
+            } catch (Refusal e) {
+                skipped.put(point.number(), String.valueOf(e.getMessage()));
+                firstProblem = firstProblem == null ? "Point " + point.number() + ": " + e.getMessage() : firstProblem;
+            }
+        }
+        if (2 * dated.size() <= located.size()) {
+            throw Refusal.badInput((located.size() - dated.size()) + " of the " + located.size() + " points in " + file
+                    + " have no time that can be read. " + firstProblem + " Give --every TIME to space them all evenly.");
+        }
+        return dated;
+    }
+
+    private static void checkTimesDiffer(Path file, List<Outliers.Point> points) {
+        long most = Collections.max(points.stream().collect(Collectors.groupingBy(Outliers.Point::time, Collectors.counting())).values());
+        if ((most == points.size() && most > 1) || (most > MOST_AT_ONE_TIME && 2 * most > points.size())) {
+            throw Refusal.badInput(most + " of the " + points.size() + " points in " + file
+                    + " have the same time. Give --every TIME to space them all evenly.");
         }
     }
 
-    private static List<Element> descendants(Element parent, String name) {
-        NodeList found = parent.getElementsByTagNameNS("*", name);
-        return IntStream.range(0, found.getLength())
-                .mapToObj(i -> (Element) found.item(i))
-                .toList();
-    }
-
-    /** GPX times are in UTC unless they say otherwise. */
-    private static Duration time(Element point) {
-        String text = descendants(point, "time").get(0).getTextContent().strip().replace(' ', 'T');
-        try {
-            return Duration.between(
-                    Instant.EPOCH,
-                    DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC).parse(text, Instant::from));
-        } catch (DateTimeParseException e) {
-            throw Refusal.badInput("time must be ISO 8601, such as 2030-01-31T12:00:00Z.");
-        }
-    }
-
-    private static double degrees(Element point, String attribute) {
-        try {
-            return Double.parseDouble(point.getAttribute(attribute).replace(',', '.'));
-        } catch (NumberFormatException e) {
-            throw Refusal.badInput(attribute + " must be a number of degrees.");
-        }
+    private static Optional<String> longestPause(List<Outliers.Point> points) {
+        Function<Integer, Duration> after = at -> Duration.between(points.get(at).time(), points.get(at + 1).time());
+        return IntStream.range(0, points.size() - 1).boxed()
+                .max(Comparator.comparing(after))
+                .filter(at -> after.apply(at).compareTo(LONG_PAUSE) >= 0)
+                .map(at -> "The trace pauses for " + Durations.words(after.apply(at)) + " after point " + points.get(at).number()
+                        + ". --every TIME plays it without pauses.");
     }
 }

@@ -1,0 +1,65 @@
+package dev.muster.core.node;
+
+import java.io.IOException;
+import com.typesafe.config.ConfigParseOptions;
+import dev.muster.core.text.InputFile;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.NoSuchFileException;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigSyntax;
+import com.typesafe.config.ConfigException;
+import java.nio.file.Path;
+import dev.muster.core.model.Refusal;
+import java.nio.file.InvalidPathException;
+import java.nio.charset.CharacterCodingException;
+import com.typesafe.config.ConfigFactory;
+import static java.util.Objects.requireNonNull;
+import com.typesafe.config.ConfigIncludeContext;
+import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigObject;
+
+/** Parses the file that {@code --config} names. */
+final class SettingsFile {
+    private static final int MAX_BYTES = 1024 * 1024;
+
+    /** Finds an included file beside the including one, which the parser cannot do once it is given text. */
+    private record Includer(Path file, @Nullable ConfigIncluder standard) implements ConfigIncluder {
+        @Override
+        public ConfigIncluder withFallback(ConfigIncluder fallback) {
+            return standard == null ? new Includer(file, fallback) : this;
+        }
+
+        @Override
+        public ConfigObject include(ConfigIncludeContext context, String name) {
+            if (name.matches("(?i)(file|https?|jar):.*")) {
+                return requireNonNull(standard).include(context, name);
+            }
+            return ConfigFactory.parseFileAnySyntax(
+                            file.resolveSibling(name).toFile(),
+                            ConfigParseOptions.defaults().setAllowMissing(context.parseOptions().getAllowMissing()))
+                    .root();
+        }
+    }
+
+    private SettingsFile() {}
+
+    static Config read(Path file) {
+        try {
+            // HOCON ends a line only at LF. With CR alone, a comment would hide the rest of the file.
+            String text = InputFile.text(file, MAX_BYTES).replaceAll("\r(?!\n)", "\n");
+            ConfigParseOptions options = ConfigParseOptions.defaults()
+                    .setSyntax(ConfigSyntax.CONF)
+                    .setOriginDescription(file.toString())
+                    .setIncluder(new Includer(file, null));
+            return ConfigFactory.parseString(text, options).resolve();
+        } catch (InputFile.TooLarge e) {
+            throw Refusal.badInput(file + " is over 1 MiB, so it is not a settings file.");
+        } catch (NoSuchFileException e) {
+            throw Refusal.badInput("There is no settings file " + file + ".");
+        } catch (CharacterCodingException e) {
+            throw Refusal.badInput(file + " is not UTF-8 text. Save it as UTF-8.");
+        } catch (IOException | ConfigException | InvalidPathException e) {
+            throw Refusal.badInput("Cannot read the settings in " + file + ": " + e.getMessage());
+        }
+    }
+}
