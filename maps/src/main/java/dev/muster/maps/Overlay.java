@@ -1,16 +1,14 @@
 package dev.muster.maps;
 
-import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
+import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.EOFException;
-import java.util.zip.ZipException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -19,6 +17,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
@@ -33,7 +34,10 @@ public final class Overlay {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             // Hand-edited files have comments and trailing commas, and Python writes a missing property as NaN.
-            .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .enable(
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .build();
     private static final Set<String> NAME_KEYS = Set.of("name", "title");
 
@@ -81,7 +85,9 @@ public final class Overlay {
 
     private static JsonNode parse(Path file) {
         try (InputStream stored = Files.newInputStream(file);
-                InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz") ? new GZIPInputStream(stored) : stored) {
+                InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
+                        ? new GZIPInputStream(stored)
+                        : stored) {
             byte[] bytes = content.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new BadMapInput(file.getFileName() + " is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
@@ -97,13 +103,17 @@ public final class Overlay {
             throw new BadMapInput("There is no file " + file + ".");
         } catch (ZipException | EOFException e) {
             throw new BadMapInput(file.getFileName() + " is not gzip, or is damaged or cut short.");
-        } catch (IOException e) { throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
+        } catch (IOException e) {
+            throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
         }
     }
 
     private static Geometry degrees(JsonNode geometry, String where) {
         if (!geometry.path("type").isTextual()) {
             throw new BadMapInput(where + " is not GeoJSON: it has no geometry with a \"type\".");
+        }
+        if (!geometry.findValues("coordinates").stream().allMatch(list -> list.isNull() || arePositions(list))) {
+            throw new BadMapInput(where + " has a position that is not two numbers, such as [-9.14, 38.72].");
         }
         try {
             return new GeoJsonReader(new GeometryFactory()).read(geometry.toString());
@@ -112,6 +122,15 @@ public final class Overlay {
             throw new BadMapInput(
                     where + " is not a valid " + geometry.get("type").asText() + ": " + why);
         }
+    }
+
+    /** The reader would take a missing latitude as 0. */
+    private static boolean arePositions(JsonNode list) {
+        if (list.isArray() && (list.isEmpty() || list.path(0).isArray())) {
+            return list.valueStream().allMatch(Overlay::arePositions);
+        }
+        return Stream.of(list.path(0), list.path(1))
+                .allMatch(number -> number.isNumber() && Double.isFinite(number.asDouble()));
     }
 
     private static Bounds bounds(Geometry shape, String where) {

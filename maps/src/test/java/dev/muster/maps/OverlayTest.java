@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,6 +64,43 @@ class OverlayTest {
             huge.setLength((16 << 20) + 1);
         }
         assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"))).hasMessageContaining("16 MiB");
+    }
+
+    @Test
+    void gzipIsReadUpToTheSameLimit() throws IOException {
+        Path notGzip = Files.writeString(folder.resolve("plain.gz"), VENUES);
+
+        assertThat(Overlay.read(gzip(VENUES)).bounds()).isEqualTo(new Bounds(0, -9.18, 38.75, 2));
+        assertThatThrownBy(() -> Overlay.read(gzip(VENUES + " ".repeat(16 << 20))))
+                .hasMessageContaining("16 MiB");
+        assertThatThrownBy(() -> Overlay.read(notGzip)).hasMessageContaining("not gzip");
+    }
+
+    @Test
+    void handEditedFileIsRead() throws IOException {
+        String edited = "// Venues\n" + VENUES.replace("\"Estádio\"", "\"Estádio\", \"seats\": NaN,");
+
+        assertThat(read(edited.getBytes(UTF_8)).features())
+                .map(Overlay.Feature::name)
+                .containsExactly("Estádio", "");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"[NaN, 1]", "[1, NaN]", "[1, Infinity]", "[1, null]", "[1]"})
+    void positionThatIsNotTwoNumbersIsRefused(String position) {
+        String line = "{\"type\": \"LineString\", \"coordinates\": [[0, 0], " + position + ", [2, 2]]}";
+
+        assertThatThrownBy(() -> read(line.getBytes(UTF_8)))
+                .isInstanceOf(BadMapInput.class)
+                .hasMessageContaining("two numbers");
+    }
+
+    private Path gzip(String text) throws IOException {
+        Path file = folder.resolve("v.geojson.gz");
+        try (OutputStream bytes = new GZIPOutputStream(Files.newOutputStream(file))) {
+            bytes.write(text.getBytes(UTF_8));
+        }
+        return file;
     }
 
     private Overlay read(byte[] bytes) throws IOException {

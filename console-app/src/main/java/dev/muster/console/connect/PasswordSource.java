@@ -1,11 +1,11 @@
 package dev.muster.console.connect;
 
-import dev.muster.core.text.InputFile;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.text.PathInput;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
+import dev.muster.core.text.InputFile;
 import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.util.Map;

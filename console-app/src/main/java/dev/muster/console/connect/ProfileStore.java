@@ -1,6 +1,5 @@
 package dev.muster.console.connect;
 
-import dev.muster.core.text.InputFile;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
@@ -9,6 +8,7 @@ import dev.dirs.ProjectDirectories;
 import dev.muster.console.data.TileSetting;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
 import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,11 +42,11 @@ public record ProfileStore(Path file) {
     }
 
     public List<SavedProfile> all() {
- return read(Integer.MAX_VALUE - 1);
- }
+        return read(Integer.MAX_VALUE - 1);
+    }
 
- private List<SavedProfile> read(int maxBytes) {
- try {
+    private List<SavedProfile> read(int maxBytes) {
+        try {
             JsonNode contents = Json.read(InputFile.bytes(file, maxBytes), JsonNode.class);
             int format = Math.max(1, contents.path("format").asInt());
             if (format > FORMAT) {

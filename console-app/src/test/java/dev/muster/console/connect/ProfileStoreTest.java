@@ -1,15 +1,18 @@
 package dev.muster.console.connect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Json;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -97,6 +100,17 @@ class ProfileStoreTest {
                         .hasMessageNotContaining("hunter2"));
         assertThat(profiles().file()).doesNotExist();
         assertThat(new ProfileStore(asReleased).all()).containsExactly(pasted, EUROPE);
+    }
+
+    @Test
+    void exportedProfileIsImportedFromGzip() throws IOException {
+        Path exported = folder.resolve("exported.json.gz");
+        try (OutputStream bytes = new GZIPOutputStream(Files.newOutputStream(exported))) {
+            bytes.write(ProfileStore.export(EUROPE).getBytes(UTF_8));
+        }
+        profiles().importFrom(exported);
+
+        assertThat(profiles().all()).containsExactly(EUROPE);
     }
 
     @Test

@@ -1,12 +1,13 @@
 package dev.muster.core.imports;
 
-import java.util.Set;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.muster.core.text.Json;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 /**
  * One column of the first rows.
  *
@@ -16,10 +17,16 @@ import java.util.Map;
  */
 record Column(int index, ColumnName name, List<String> values, Shape shape) {
     static Column of(int index, String name, List<EdgeFile.Row> rows) {
-        List<String> values = rows.stream().map(row -> row.cell(index)).filter(value -> !value.isEmpty()).toList();
+        List<String> values = rows.stream()
+                .map(row -> row.cell(index))
+                .filter(value -> !value.isEmpty())
+                .toList();
         Map<Shape, Integer> counts = new EnumMap<>(Shape.class);
         values.forEach(value -> counts.merge(Shape.of(value), 1, Integer::sum));
-        Shape shape = counts.entrySet().stream().max(Map.Entry.comparingByValue()).map(Map.Entry::getKey).orElse(Shape.EMPTY);
+        Shape shape = counts.entrySet().stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .orElse(Shape.EMPTY);
         return new Column(index, new ColumnName(name), values, shape);
     }
 
@@ -72,6 +79,7 @@ record Column(int index, ColumnName name, List<String> values, Shape shape) {
     }
 
     private boolean isWholeNumbers() {
-        return shape == Shape.INTEGER || (shape == Shape.DECIMAL && values.stream().allMatch(value -> value.matches("\\d+([.,]0+)?")));
+        return shape == Shape.INTEGER
+                || (shape == Shape.DECIMAL && values.stream().allMatch(value -> value.matches("\\d+([.,]0+)?")));
     }
 }

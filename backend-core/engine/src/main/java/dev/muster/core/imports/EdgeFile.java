@@ -1,25 +1,24 @@
 package dev.muster.core.imports;
 
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.io.InputStream;
-import dev.muster.core.text.InputFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import dev.muster.core.model.Refusal;
-import java.util.Arrays;
-import java.util.List;
-import java.util.ArrayList;
-import java.io.UncheckedIOException;
-import java.io.FilterInputStream;
 import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
-
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * An edge list on disk, which can be read any number of times.
@@ -79,16 +78,16 @@ record EdgeFile(Path path, long size, long skippedLines) {
         long line = 0;
         try (InputStream bytes = new Counting(InputFile.open(path), position);
                 CsvReader<CsvRecord> csv = CsvReader.builder()
-                .fieldSeparator(separator)
-                .commentStrategy(CommentStrategy.READ)
-                .detectBomHeader(true)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
-                .allowExtraCharsAfterClosingQuote(separator == SPACES)
-                .skipEmptyLines(false)
-                .trimWhitespacesAroundQuotes(separator != SPACES)
-                .maxBufferSize(MAX_ROW_CHARS)
-                .ofCsvRecord(bytes)) {
+                        .fieldSeparator(separator)
+                        .commentStrategy(CommentStrategy.READ)
+                        .detectBomHeader(true)
+                        .allowExtraFields(true)
+                        .allowMissingFields(true)
+                        .allowExtraCharsAfterClosingQuote(separator == SPACES)
+                        .skipEmptyLines(false)
+                        .trimWhitespacesAroundQuotes(separator != SPACES)
+                        .maxBufferSize(MAX_ROW_CHARS)
+                        .ofCsvRecord(bytes)) {
             boolean inTable = false;
             for (CsvRecord record : csv) {
                 line = record.getStartingLineNumber();
@@ -132,7 +131,10 @@ record EdgeFile(Path path, long size, long skippedLines) {
             if (separator != SPACES) {
                 cells.add(text.strip());
             } else {
-                Arrays.stream(text.split("\t", -1)).map(String::strip).filter(cell -> !cell.isEmpty()).forEach(cells::add);
+                Arrays.stream(text.split("\t", -1))
+                        .map(String::strip)
+                        .filter(cell -> !cell.isEmpty())
+                        .forEach(cells::add);
             }
         }
         return cells;
@@ -146,7 +148,9 @@ record EdgeFile(Path path, long size, long skippedLines) {
         }
         return COMMENT.matcher(first).matches()
                 || (first.startsWith("%")
-                        && (row.filled() < 2 || !(amongDelimitedRows || PERCENT_ENCODED.matcher(first).matches())));
+                        && (row.filled() < 2
+                                || !(amongDelimitedRows
+                                        || PERCENT_ENCODED.matcher(first).matches())));
     }
 
     private static final class Counting extends FilterInputStream {

@@ -1,6 +1,5 @@
 package dev.muster.core.imports;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -68,7 +68,10 @@ public final class FriendImport {
         LookAlikes lookAlikes = new LookAlikes();
         long leftOut = checkRows(statuses, lookAlikes);
         if (pairs.isEmpty() && selfPairs.isEmpty()) {
-            throw Refusal.badInput(leftOut == 0 ? path + " holds no friendships." : "None of the " + leftOut + " rows matches --where.");
+            throw Refusal.badInput(
+                    leftOut == 0
+                            ? path + " holds no friendships."
+                            : "None of the " + leftOut + " rows matches --where.");
         }
         statuses.check();
         if (hints.header() == null && layout.header() == null) {
@@ -104,7 +107,7 @@ public final class FriendImport {
             batch.clear();
         };
         read("Imported", row -> {
- List<UserId> ids = idCheck.ids(row);
+            List<UserId> ids = idCheck.ids(row);
             if (unwritten.remove(hash(ids.get(0), ids.get(1)))
                     && batch.add(new Friendship(ids.get(0), ids.get(1)))
                     && batch.size() == AT_ONCE) {
@@ -152,8 +155,15 @@ public final class FriendImport {
             return;
         }
         EdgeFile.Row first = firstRows.get(0);
-        if (idCheck.ids(first).stream().allMatch(user -> friendsOf.get(hash(user)) == 1 && !user.value().matches(".*\\d\\d.*"))) {
-            long othersWithOneFriend = friendsOf.values().intStream().filter(friends -> friends == 1).count() - 2;
+        if (idCheck.ids(first).stream()
+                .allMatch(
+                        user -> friendsOf.get(hash(user)) == 1 && !user.value().matches(".*\\d\\d.*"))) {
+            long othersWithOneFriend = friendsOf
+                            .values()
+                            .intStream()
+                            .filter(friends -> friends == 1)
+                            .count()
+                    - 2;
             if (4 * othersWithOneFriend <= friendsOf.size() - 2) {
                 throw Headers.ambiguous(first);
             }
@@ -172,7 +182,11 @@ public final class FriendImport {
             }
             for (UserId user : ids) {
                 int had = friendsOf.addTo(hash(user), 1);
- if (had >= maxFriends) { throw tooMany(user); } else if (had == 0) { lookAlikes.add(user.value(), row.line(), friendsOf::containsKey); }
+                if (had >= maxFriends) {
+                    throw tooMany(user);
+                } else if (had == 0) {
+                    lookAlikes.add(user.value(), row.line(), friendsOf::containsKey);
+                }
             }
         }
         if (pairs.size() > Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_FRIENDSHIP) {

@@ -1,13 +1,15 @@
 package dev.muster.core.imports;
 
-import java.io.InputStream;
-import java.io.IOException;
-import dev.muster.core.text.InputFile;
-import java.nio.file.Path;
-import dev.muster.core.model.Refusal;
-import java.util.regex.Pattern;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+
 /** Recognises, from a file's first lines, the formats whose rows would pass for pairs of ids. */
 final class GraphFormats {
     private static final int HEAD_BYTES = 64 * 1024;
@@ -55,11 +57,12 @@ final class GraphFormats {
             String line = lines.get(at);
             // Network Repository turns the size line into a comment.
             if (line.matches("%?\\s*(\\d+)\\s+\\1\\s+\\d+")) {
-                return at + 1;
+                return at + 1L;
             } else if (line.matches("%\\s*\\d+(\\s+\\d+){2}")) {
                 return 0;
             } else if (line.matches("\\d+(\\s+\\d+){2}")) {
-                throw Refusal.badInput("Line " + (at + 1) + " gives the size of a matrix that is not square, so its rows and"
+                throw Refusal.badInput("Line " + (at + 1)
+                        + " gives the size of a matrix that is not square, so its rows and"
                         + " columns may number different things. If both number users, give --skip " + (at + 1) + ".");
             } else if (!line.isEmpty() && !line.startsWith("%")) {
                 break;
@@ -69,6 +72,7 @@ final class GraphFormats {
     }
 
     private static Refusal notAnEdgeList(Path path, String format) {
-        return Refusal.badInput(path + " is " + format + ". Export the friendships as text with two user ids on each row.");
+        return Refusal.badInput(
+                path + " is " + format + ". Export the friendships as text with two user ids on each row.");
     }
 }

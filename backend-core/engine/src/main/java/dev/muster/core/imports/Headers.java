@@ -1,17 +1,19 @@
 package dev.muster.core.imports;
 
-import java.util.Optional;
 import dev.muster.core.model.Refusal;
-import java.util.stream.IntStream;
 import dev.muster.core.text.Json;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+
 /** Finds the header among the first rows of an edge list, and refuses if a row could be a header or a friendship. */
 record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
     static final int LONGEST_TITLE = 10;
 
     Optional<EdgeFile.Row> find() {
-        Optional<EdgeFile.Row> first = rows.stream().filter(row -> row.filled() > 1).findFirst();
+        Optional<EdgeFile.Row> first =
+                rows.stream().filter(row -> row.filled() > 1).findFirst();
         if (hints.header() != null) {
             return first.filter(row -> hints.header());
         }
@@ -23,7 +25,11 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
                 if (isNumberedLikeItsIds(row, below)) {
                     throw ambiguous(row);
                 }
-                return Optional.of(unlessAmongData(row, above.stream().filter(title -> looksLikeData(title, below)).toList()));
+                return Optional.of(unlessAmongData(
+                        row,
+                        above.stream()
+                                .filter(title -> looksLikeData(title, below))
+                                .toList()));
             } else if (isWordsAboveIds(row, below) || isIndexHeader(row, below)) {
                 return Optional.of(unlessAmongData(row, above));
             } else if (isNumeric(row)) {
@@ -34,15 +40,17 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
     }
 
     static Refusal ambiguous(EdgeFile.Row row) {
-        return Refusal.badInput("Line " + row.line() + " could be a header or a friendship: " + Json.write(row.cells().stream().limit(4).toList())
-                + ". Say which with --header or --no-header.");
+        return Refusal.badInput("Line " + row.line() + " could be a header or a friendship: "
+                + Json.write(row.cells().stream().limit(4).toList()) + ". Say which with --header or --no-header.");
     }
 
     private boolean namesColumns(EdgeFile.Row row, List<EdgeFile.Row> above, List<EdgeFile.Row> below) {
-        List<String> given = Stream.concat(hints.columns().stream(), hints.where().stream().map(RowFilter::columnOf))
+        List<String> given = Stream.concat(
+                        hints.columns().stream(), hints.where().stream().map(RowFilter::columnOf))
                 .filter(name -> !Shape.INTEGER.fits(name.strip()))
                 .toList();
-        if (!given.isEmpty() && given.stream().allMatch(name -> Layout.indexOf(name, row).isPresent())) {
+        if (!given.isEmpty()
+                && given.stream().allMatch(name -> Layout.indexOf(name, row).isPresent())) {
             return true;
         }
         List<Integer> columns = usual(row);
@@ -52,9 +60,23 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
                 && below.stream().allMatch(other -> other.cell(0).length() > 1 || isNumeric(other));
         return lettersAboveWords
                 || (columns.size() > 1
-                        && Stream.concat(above.stream(), below.stream()).noneMatch(other -> columns.stream().anyMatch(column -> stem(other.cell(column)).equals(stem(row.cell(column)))))
-                        && columns.stream().noneMatch(column -> below.stream().anyMatch(other -> columns.stream().map(other::cell).anyMatch(row.cell(column)::equals)))
-                        && 2 * below.stream().filter(other -> usual(other).size() > 1).count() <= below.size());
+                        && Stream.concat(above.stream(), below.stream())
+                                .noneMatch(other -> columns.stream()
+                                        .anyMatch(column -> hasDigit(row.cell(column))
+                                                && stem(other.cell(column)).equals(stem(row.cell(column)))))
+                        && columns.stream()
+                                .noneMatch(column -> below.stream()
+                                        .anyMatch(other -> columns.stream()
+                                                .map(other::cell)
+                                                .anyMatch(row.cell(column)::equals)))
+                        && 2
+                                        * below.stream()
+                                                .filter(other -> usual(other).stream()
+                                                                .filter(column -> !hasDigit(other.cell(column)))
+                                                                .count()
+                                                        > 1)
+                                                .count()
+                                <= below.size());
     }
 
     /** As {@code x1,x2} above {@code y1,y2}. {@code user1,user2} is too usual a header to doubt. */
@@ -62,7 +84,9 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
         return hints.columns().isEmpty()
                 && !stem(row.cell(0)).matches("(user|node|vertex|person|friend|member|account|contact|uid)?(id|name)?")
                 && !below.isEmpty()
-                && Stream.of(row, below.get(0)).flatMap(each -> each.cells().stream().limit(2)).allMatch(cell -> cell.matches("\\p{L}+[_-]?\\d+"));
+                && Stream.of(row, below.get(0))
+                        .flatMap(each -> each.cells().stream().limit(2))
+                        .allMatch(cell -> cell.matches("\\p{L}+[_-]?\\d+"));
     }
 
     /** Words above numbers, UUIDs or email addresses. */
@@ -70,36 +94,53 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
         return !below.isEmpty()
                 && isFormal(below.get(0))
                 && 2 * below.stream().filter(Headers::isFormal).count() > below.size()
-                && row.cells().stream().limit(2).noneMatch(cell -> Shape.of(cell).isFormal())
+                && row.cells().stream()
+                        .limit(2)
+                        .noneMatch(cell -> Shape.of(cell).isFormal())
                 && (isNumeric(below.get(0)) || !recurs(row, below));
     }
 
     /** pandas and R leave the first name empty, above the rows' labels. pandas may number the other columns: {@code ,0,1}. */
     private static boolean isIndexHeader(EdgeFile.Row row, List<EdgeFile.Row> below) {
         Column index = Column.of(0, "", below);
-        boolean wordsAboveValues = row.cells().stream().noneMatch(cell -> Shape.of(cell).isFormal()) && Column.of(1, "", below).shape().isFormal();
+        boolean wordsAboveValues =
+                row.cells().stream().noneMatch(cell -> Shape.of(cell).isFormal())
+                        && Column.of(1, "", below).shape().isFormal();
         boolean numbered = row.cell(1).equals("0") && row.cell(2).equals("1");
-        return row.cell(0).isEmpty() && row.filled() > 1 && index.values().size() == below.size()
-                && (wordsAboveValues || (index.rises(Long.MAX_VALUE) && (numbered || !Shape.of(row.cell(1)).isFormal())));
+        return row.cell(0).isEmpty()
+                && row.filled() > 1
+                && index.values().size() == below.size()
+                && (wordsAboveValues
+                        || (index.rises(Long.MAX_VALUE)
+                                && (numbered || !Shape.of(row.cell(1)).isFormal())));
     }
 
     /** For a first row whose first two cells could be ids. */
     private boolean isHeaderByItsOtherColumns(EdgeFile.Row row) {
         List<EdgeFile.Row> below = below(row);
-        if (below.isEmpty() || recurs(row, below) || row.cells().stream().anyMatch(cell -> Shape.of(cell).isFormal())) {
+        if (below.isEmpty()
+                || row.cells().stream().anyMatch(cell -> Shape.of(cell).isFormal())) {
             return false;
         }
         List<Column> columns = IntStream.range(0, row.cells().size())
                 .mapToObj(index -> Column.of(index, row.cell(index), below))
-                .filter(column -> !column.name().text().isEmpty() && !column.values().isEmpty())
+                .filter(column ->
+                        !column.name().text().isEmpty() && !column.values().isEmpty())
                 .toList();
-        boolean wordAboveValues = columns.stream().anyMatch(column -> column.shape().isFormal() && column.isUniform()
-                && !IdCheck.meansMissing(column.name().text()));
-        boolean named = columns.stream().map(Column::name).anyMatch(name -> name.isAttribute() || (isUsual(name) && name.text().matches("\\D*")));
-        if (wordAboveValues && columns.size() > 2 && (named || below.size() > 1)) {
+        boolean wordAboveValues = columns.stream()
+                .anyMatch(column -> column.shape().isFormal()
+                        && column.isUniform()
+                        && !IdCheck.meansMissing(column.name().text()));
+        boolean named = columns.stream()
+                .map(Column::name)
+                .anyMatch(name -> name.isAttribute() || (isUsual(name) && !hasDigit(name.text())));
+        boolean recurs = recurs(row, below);
+        if (wordAboveValues && columns.size() > 2 && (named || (below.size() > 1 && !recurs))) {
             return true;
-        } else if ((wordAboveValues && below.size() > 1) || isSpeltDifferently(row, below)
-                || (named && columns.stream().noneMatch(Headers::hasValuesLikeItsName))) {
+        } else if ((wordAboveValues && below.size() > 1)
+                || (!recurs
+                        && (isSpeltDifferently(row, below)
+                                || (named && columns.stream().noneMatch(Headers::hasValuesLikeItsName))))) {
             throw ambiguous(row);
         }
         return false;
@@ -107,9 +148,13 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
 
     /** Whether both cells have capitals and no id has, or every id has a digit and neither cell has. */
     private static boolean isSpeltDifferently(EdgeFile.Row row, List<EdgeFile.Row> below) {
-        List<String> ids = below.stream().flatMap(other -> other.cells().stream().limit(2)).toList();
-        return below.size() > 1 && Stream.of(".*\\p{Lu}.*", "\\D*").anyMatch(spelling ->
-                row.cell(0).matches(spelling) && row.cell(1).matches(spelling) && ids.stream().noneMatch(id -> id.matches(spelling)));
+        List<String> ids =
+                below.stream().flatMap(other -> other.cells().stream().limit(2)).toList();
+        return below.size() > 1
+                && Stream.of(".*\\p{Lu}.*", "\\D*")
+                        .anyMatch(spelling -> row.cell(0).matches(spelling)
+                                && row.cell(1).matches(spelling)
+                                && ids.stream().noneMatch(id -> id.matches(spelling)));
     }
 
     private static boolean hasValuesLikeItsName(Column column) {
@@ -126,17 +171,23 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
     }
 
     private List<EdgeFile.Row> below(EdgeFile.Row row) {
-        return rows.stream().filter(other -> other.line() > row.line() && !Layout.repeats(other, row)).toList();
+        return rows.stream()
+                .filter(other -> other.line() > row.line() && !Layout.repeats(other, row))
+                .toList();
     }
 
     private static boolean looksLikeData(EdgeFile.Row row, List<EdgeFile.Row> below) {
-        return below.isEmpty() || recurs(row, below)
-                || IntStream.range(0, row.cells().size()).allMatch(column -> Shape.of(row.cell(column)) == Shape.of(below.get(0).cell(column)));
+        return below.isEmpty()
+                || recurs(row, below)
+                || IntStream.range(0, row.cells().size())
+                        .allMatch(column -> Shape.of(row.cell(column))
+                                == Shape.of(below.get(0).cell(column)));
     }
 
     /** Whether either of the row's first two cells is an id further down. */
     private static boolean recurs(EdgeFile.Row row, List<EdgeFile.Row> below) {
-        List<String> ids = row.cells().stream().limit(2).filter(cell -> !cell.isEmpty()).toList();
+        List<String> ids =
+                row.cells().stream().limit(2).filter(cell -> !cell.isEmpty()).toList();
         return below.stream().anyMatch(other -> ids.contains(other.cell(0)) || ids.contains(other.cell(1)));
     }
 
@@ -156,7 +207,14 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
     }
 
     private static boolean isUsual(ColumnName name) {
-        return name.style().isPresent() || name.isId() || name.isNumbered() || name.plain().equals("id");
+        return name.style().isPresent()
+                || name.isId()
+                || name.isNumbered()
+                || name.plain().equals("id");
+    }
+
+    private static boolean hasDigit(String cell) {
+        return cell.chars().anyMatch(Character::isDigit);
     }
 
     private static String stem(String cell) {

@@ -1,14 +1,14 @@
 package dev.muster.core.imports;
 
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import com.datastax.oss.driver.api.core.cql.Row;
-import java.util.function.Predicate;
 import dev.muster.core.model.Refusal;
-import java.util.stream.IntStream;
 import dev.muster.core.text.Json;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Where the ids are in an edge list.
  *
@@ -25,7 +25,8 @@ record Layout(char separator, EdgeFile.@Nullable Row header, List<String> names,
         char separator = hints.separator() == null ? new Separators(file).find() : hints.separator();
         List<EdgeFile.Row> sample = file.sample(separator, SAMPLED_ROWS);
         EdgeFile.Row header = new Headers(sample, hints).find().orElse(null);
-        List<EdgeFile.Row> rows = sample.stream().filter(row -> holdsData(row, header)).toList();
+        List<EdgeFile.Row> rows =
+                sample.stream().filter(row -> holdsData(row, header)).toList();
         List<String> names = header == null ? List.of() : names(header, rows, separator, hints);
         List<Integer> columns = hints.columns().isEmpty()
                 ? new IdColumns(names, rows).find()
@@ -76,14 +77,19 @@ record Layout(char separator, EdgeFile.@Nullable Row header, List<String> names,
     /** A name as it is written wins over one that differs in its punctuation. */
     static Optional<Integer> indexOf(String name, EdgeFile.Row header) {
         String plain = new ColumnName(name).plain();
-        return Stream.<Predicate<String>>of(name.strip()::equalsIgnoreCase, cell -> !plain.isEmpty() && new ColumnName(cell).plain().equals(plain))
-                .flatMap(same -> IntStream.range(0, header.cells().size()).filter(column -> same.test(header.cell(column))).boxed())
+        return Stream.<Predicate<String>>of(
+                        name.strip()::equalsIgnoreCase,
+                        cell -> !plain.isEmpty() && new ColumnName(cell).plain().equals(plain))
+                .flatMap(same -> IntStream.range(0, header.cells().size())
+                        .filter(column -> same.test(header.cell(column)))
+                        .boxed())
                 .findFirst();
     }
 
     static boolean repeats(EdgeFile.Row row, EdgeFile.Row header) {
         return row.cell(0).equalsIgnoreCase(header.cell(0))
-                && IntStream.range(1, Math.max(row.cells().size(), header.cells().size()))
+                && IntStream.range(
+                                1, Math.max(row.cells().size(), header.cells().size()))
                         .allMatch(column -> row.cell(column).equalsIgnoreCase(header.cell(column)));
     }
 
@@ -94,9 +100,12 @@ record Layout(char separator, EdgeFile.@Nullable Row header, List<String> names,
     private static List<String> names(EdgeFile.Row header, List<EdgeFile.Row> rows, char separator, LayoutHints hints) {
         int width = header.cells().size();
         // R's write.table puts a number before each row, and no name above it.
-        boolean rowNames = rows.stream().allMatch(row -> row.filled() == width + 1) && Column.of(0, "", rows).rises(1);
+        boolean rowNames = rows.stream().allMatch(row -> row.filled() == width + 1)
+                && Column.of(0, "", rows).rises(1);
         if (separator != EdgeFile.SPACES) {
-            return rowNames ? Stream.concat(Stream.of(""), header.cells().stream()).toList() : header.cells();
+            return rowNames
+                    ? Stream.concat(Stream.of(""), header.cells().stream()).toList()
+                    : header.cells();
         }
         // Spaces also split a title, and a name of two words.
         boolean wider = !rows.isEmpty() && rows.stream().allMatch(row -> row.filled() < width);

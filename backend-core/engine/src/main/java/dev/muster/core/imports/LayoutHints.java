@@ -1,7 +1,8 @@
 package dev.muster.core.imports;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a person has said about a file. What is null or empty is worked out from the file.
  *
@@ -11,5 +12,10 @@ import java.util.List;
  * @param literalIds whether to take ids that look like an export's mistakes, such as {@code NULL}
  */
 public record LayoutHints(
-        @Nullable Character separator, @Nullable Boolean header, List<String> columns, int skippedLines,
-        List<String> where, boolean allRows, boolean literalIds) {}
+        @Nullable Character separator,
+        @Nullable Boolean header,
+        List<String> columns,
+        int skippedLines,
+        List<String> where,
+        boolean allRows,
+        boolean literalIds) {}

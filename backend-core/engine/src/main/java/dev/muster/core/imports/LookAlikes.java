@@ -1,15 +1,15 @@
 package dev.muster.core.imports;
 
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import dev.muster.core.text.Hashes;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.ArrayList;
 import dev.muster.core.text.Json;
-import java.util.Locale;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.function.LongPredicate;
+import java.util.regex.Pattern;
 
 /** Notices ids that differ only in how they are written. They stay different users, so this only warns. */
 final class LookAlikes {
@@ -45,7 +45,11 @@ final class LookAlikes {
     private static String fold(String id) {
         String visible = id.chars().allMatch(c -> c < 128)
                 ? id
-                : INVISIBLE.matcher(Normalizer.normalize(id, Normalizer.Form.NFKC)).replaceAll("").strip();
-        return (visible.startsWith("0") ? LEADING_ZEROS.matcher(visible).replaceFirst("") : visible).toLowerCase(Locale.ROOT);
+                : INVISIBLE
+                        .matcher(Normalizer.normalize(id, Normalizer.Form.NFKC))
+                        .replaceAll("")
+                        .strip();
+        return (visible.startsWith("0") ? LEADING_ZEROS.matcher(visible).replaceFirst("") : visible)
+                .toLowerCase(Locale.ROOT);
     }
 }

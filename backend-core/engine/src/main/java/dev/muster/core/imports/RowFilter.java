@@ -1,13 +1,14 @@
 package dev.muster.core.imports;
 
-import java.util.Set;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
 import java.util.HashSet;
 import java.util.List;
-import dev.muster.core.text.Json;
-import java.util.TreeMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
 /**
  * The rows that {@code --where} chooses. A row must match every column that is named, in any of the values given for it.
  * Letter case counts only in ids.
@@ -21,14 +22,16 @@ final class RowFilter {
         for (String condition : conditions) {
             String name = columnOf(condition);
             int column = Layout.column(name, layout.names());
-            wanted.computeIfAbsent(column, any -> new HashSet<>()).add(fold(column, condition.substring(name.length() + 1).strip()));
+            wanted.computeIfAbsent(column, any -> new HashSet<>())
+                    .add(fold(column, condition.substring(name.length() + 1).strip()));
         }
     }
 
     static String columnOf(String condition) {
         int equals = condition.indexOf('=');
         if (equals < 1 || "!<>".indexOf(condition.charAt(equals - 1)) >= 0) {
-            throw Refusal.badInput("--where takes COLUMN=VALUE, such as status=accepted, but is " + Json.write(condition) + ".");
+            throw Refusal.badInput(
+                    "--where takes COLUMN=VALUE, such as status=accepted, but is " + Json.write(condition) + ".");
         }
         return condition.substring(0, equals);
     }

@@ -1,12 +1,13 @@
 package dev.muster.core.imports;
 
-import java.util.HashMap;
-import java.util.function.Predicate;
 import dev.muster.core.model.Refusal;
-import java.util.List;
 import dev.muster.core.text.Json;
-import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
 /** Finds what separates the columns of an edge list. */
 final class Separators {
     private static final Map<Character, String> NAMES =
@@ -32,11 +33,13 @@ final class Separators {
             return mostly(split('\t'), Separators::hasAttributes) ? '\t' : EdgeFile.SPACES;
         }
         int most = USUAL.stream().mapToInt(each -> split(each).size()).max().orElseThrow();
-        if (most == 0 || 2 * most < spaced.size() - Headers.LONGEST_TITLE / 2
+        if (most == 0
+                || 2 * most < spaced.size() - Headers.LONGEST_TITLE / 2
                 || most < spaced.stream().filter(Separators::startsWithNumbers).count()) {
             return isPiped() ? '|' : EdgeFile.SPACES;
         }
-        List<Character> best = USUAL.stream().filter(each -> split(each).size() == most).toList();
+        List<Character> best =
+                USUAL.stream().filter(each -> split(each).size() == most).toList();
         if (best.size() > 1) {
             throw ambiguous(best);
         } else if (couldBeInANote(best.get(0))) {
@@ -58,17 +61,25 @@ final class Separators {
     private boolean isPiped() {
         List<EdgeFile.Row> spaced = split(EdgeFile.SPACES);
         return 2 * split('|').size() > spaced.size()
-                && !mostly(spaced, row -> startsWithNumbers(row) || (row.cell(0).matches(".+\\|.+") && row.cell(1).matches(".+\\|.+")));
+                && !mostly(
+                        spaced,
+                        row -> startsWithNumbers(row)
+                                || (row.cell(0).matches(".+\\|.+")
+                                        && row.cell(1).matches(".+\\|.+")));
     }
 
     /** Whether the rows read as well as two ids and a note, with the separator inside the note: {@code 1 2 0,5}. */
     private boolean couldBeInANote(char separator) {
         List<EdgeFile.Row> rows = split(separator);
-        if (mostly(rows, row -> words(row.cell(0)) != words(row.cell(1))
-                && Stream.of(row.cell(0), row.cell(1)).anyMatch(cell -> cell.matches("\\d+ +\\d+( .*)?")))) {
+        if (mostly(
+                rows,
+                row -> words(row.cell(0)) != words(row.cell(1))
+                        && Stream.of(row.cell(0), row.cell(1)).anyMatch(cell -> cell.matches("\\d+ +\\d+( .*)?")))) {
             return true;
         }
-        return rows.stream().allMatch(row -> words(row.cell(0)) > 2) && overlap(rows) == 0 && overlap(split(EdgeFile.SPACES)) > 0;
+        return rows.stream().allMatch(row -> words(row.cell(0)) > 2)
+                && overlap(rows) == 0
+                && overlap(split(EdgeFile.SPACES)) > 0;
     }
 
     private Refusal ambiguous(List<Character> candidates) {
@@ -78,7 +89,8 @@ final class Separators {
             message.append("\n  --separator ").append(NAMES.get(separator));
             if (!rows.isEmpty()) {
                 EdgeFile.Row row = rows.get(rows.size() / 2);
-                message.append("  reads line " + row.line() + " as " + Json.write(row.cells().stream().limit(4).toList()));
+                message.append("  reads line " + row.line() + " as "
+                        + Json.write(row.cells().stream().limit(4).toList()));
             }
         }
         return Refusal.badInput(message.toString());
@@ -86,9 +98,11 @@ final class Separators {
 
     /** Those of the first rows that this separator splits. */
     private List<EdgeFile.Row> split(char separator) {
-        return splitRows.computeIfAbsent(separator, each -> file.sample(each, Layout.SAMPLED_ROWS).stream()
-                .filter(row -> row.filled() > 1)
-                .toList());
+        return splitRows.computeIfAbsent(
+                separator,
+                each -> file.sample(each, Layout.SAMPLED_ROWS).stream()
+                        .filter(row -> row.filled() > 1)
+                        .toList());
     }
 
     private static boolean mostly(List<EdgeFile.Row> rows, Predicate<EdgeFile.Row> test) {

@@ -2,11 +2,13 @@ package dev.muster.core.imports;
 
 import java.util.Arrays;
 import java.util.regex.Pattern;
+
 /** What a value looks like. The two columns of ids have the same shape, and a header differs from what is below it. */
 enum Shape {
     EMPTY(""),
     INTEGER("-?\\d+"),
-    DATE("(\\d{4}([-/.])\\d\\d?\\2\\d\\d?|\\d\\d?([-/.])\\d\\d?\\3\\d{4}|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d?:\\d\\d(:\\d\\d)?)([T ,].*)?"),
+    DATE(
+            "(\\d{4}([-/.])\\d\\d?\\2\\d\\d?|\\d\\d?([-/.])\\d\\d?\\3\\d{4}|\\d\\d?/\\d\\d?/\\d\\d|\\d\\d?:\\d\\d(:\\d\\d)?)([T ,].*)?"),
     DECIMAL("[-+]?\\d*[.,]\\d+([eE][-+]?\\d+)?"),
     BOOLEAN("(?i)true|false"),
     /** A UUID, a hash or a database's object id. */
@@ -21,7 +23,10 @@ enum Shape {
     }
 
     static Shape of(String value) {
-        return Arrays.stream(values()).filter(shape -> shape.fits(value)).findFirst().orElse(TEXT);
+        return Arrays.stream(values())
+                .filter(shape -> shape.fits(value))
+                .findFirst()
+                .orElse(TEXT);
     }
 
     boolean fits(String value) {

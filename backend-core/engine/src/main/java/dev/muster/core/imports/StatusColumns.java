@@ -1,28 +1,31 @@
 package dev.muster.core.imports;
 
-import java.util.LinkedHashMap;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-import java.util.Arrays;
 import dev.muster.core.model.Refusal;
-import java.util.regex.Pattern;
 import dev.muster.core.text.Json;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** Watches the columns beside the ids for signs that some rows are not friendships, such as blocks and open requests. */
 final class StatusColumns {
     private static final int VALUES_KEPT = 8;
     private static final int LONGEST_WORD = 40;
     private static final int MAX_COLUMNS = 256;
 
-    private static final String ENDED = "blocked|banned|muted|pending|declined|rejected|denied|refused|ignored|deleted|removed"
-            + "|cancell?ed|revoked|expired|unfriended|unfollowed|ended|inactive|archived|suspended";
+    private static final String ENDED =
+            "blocked|banned|muted|pending|declined|rejected|denied|refused|ignored|deleted|removed"
+                    + "|cancell?ed|revoked|expired|unfriended|unfollowed|ended|inactive|archived|suspended";
     private static final String AGREED = "accepted|confirmed|approved|active|mutual|friends?";
-    private static final Pattern NEGATIVE = Pattern.compile("\\W*(" + ENDED
-            + "|block|blocks|requested|invited|unconfirmed|foe|enemy|bloquead[oa]|pend[ei]+nte|blockiert|bloqué)([\\W_].*)?");
+    private static final Pattern NEGATIVE = Pattern.compile(
+            "\\W*(" + ENDED
+                    + "|block|blocks|requested|invited|unconfirmed|foe|enemy|bloquead[oa]|pend[ei]+nte|blockiert|bloqué)([\\W_].*)?");
     private static final Pattern POSITIVE = Pattern.compile(AGREED + "|connected|ok|true|t|yes|y");
     private static final Pattern FALSE = Pattern.compile("0([.,]0+)?|false|f|no|n|0000-00-00.*");
 
@@ -31,7 +34,8 @@ final class StatusColumns {
         STATUS(".*(status|state|estado|statut|stato|zustand)(id|code)?"),
         /** Set on the rows to leave out, as {@code is_blocked} and {@code deleted_at} are. */
         SET_IF_ENDED("(is|has|was|date)?(" + ENDED + "|block)(at|on|by|byid|date|time|flag)?"),
-        SET_IF_AGREED("(is|has|was|are|date)?(accepted|confirmed|approved|active)(at|on|date|time|flag)?|(is|are)friends?"),
+        SET_IF_AGREED(
+                "(is|has|was|are|date)?(accepted|confirmed|approved|active)(at|on|date|time|flag)?|(is|are)friends?"),
         /** Signed networks give a foe a negative number. */
         SIGN("sign|weight|rating|trust|value"),
         /** Names and free text, in which a word such as "blocked" means nothing. */
@@ -47,7 +51,10 @@ final class StatusColumns {
 
         static Kind of(String name) {
             String plain = new ColumnName(name).plain();
-            return Arrays.stream(values()).filter(kind -> kind.name.matcher(plain).matches()).findFirst().orElse(OTHER);
+            return Arrays.stream(values())
+                    .filter(kind -> kind.name.matcher(plain).matches())
+                    .findFirst()
+                    .orElse(OTHER);
         }
     }
 
@@ -64,7 +71,10 @@ final class StatusColumns {
     }
 
     void add(EdgeFile.Row row) {
-        int width = allRows ? 0 : Math.min(MAX_COLUMNS, Math.max(row.cells().size(), layout.names().size()));
+        int width = allRows
+                ? 0
+                : Math.min(
+                        MAX_COLUMNS, Math.max(row.cells().size(), layout.names().size()));
         for (int column = 0; column < width; column++) {
             if (column == tallies.size()) {
                 tallies.add(new Tally(column));
@@ -77,10 +87,11 @@ final class StatusColumns {
 
     /** Refuses the file if any column says that a row may not be a friendship. */
     void check() {
-        List<String> doubts = tallies.stream().filter(Tally::isDoubtful).map(Tally::words).toList();
+        List<String> doubts =
+                tallies.stream().filter(Tally::isDoubtful).map(Tally::words).toList();
         if (!doubts.isEmpty()) {
-            throw Refusal.badInput("Nothing was imported, because some rows may not be friendships.\n" + String.join("\n", doubts)
-                    + "\nOr take every row with --all-rows.");
+            throw Refusal.badInput("Nothing was imported, because some rows may not be friendships.\n"
+                    + String.join("\n", doubts) + "\nOr take every row with --all-rows.");
         }
     }
 
@@ -114,17 +125,20 @@ final class StatusColumns {
         boolean isDoubtful() {
             // A status may be a code or in another language, so any mixture is doubtful. A US state is not a status.
             return firstNegative != null
-                    || (kind == Kind.STATUS && counts.size() > 1
+                    || (kind == Kind.STATUS
+                            && counts.size() > 1
                             && !counts.keySet().stream().allMatch(POSITIVE.asMatchPredicate())
                             && !(new ColumnName(layout.name(column)).plain().endsWith("state")
                                     && counts.keySet().stream().allMatch(value -> value.matches("([a-z]{2})?"))));
         }
 
         String words() {
-            String name = layout.name(column).matches("[A-Za-z]\\w*") ? layout.name(column) : String.valueOf(column + 1);
+            String name =
+                    layout.name(column).matches("[A-Za-z]\\w*") ? layout.name(column) : String.valueOf(column + 1);
             String example = counts.keySet().stream()
                     .filter(value -> value.matches("[\\w.-]*") && !isNegative(value) && !hasMore)
-                    .filter(value -> kind != Kind.STATUS || POSITIVE.matcher(value).matches())
+                    .filter(value ->
+                            kind != Kind.STATUS || POSITIVE.matcher(value).matches())
                     .findFirst()
                     .orElse("VALUE");
             return "Column " + layout.label(column) + " holds "
@@ -150,11 +164,16 @@ final class StatusColumns {
     }
 
     private static boolean isUnset(String cell) {
-        return cell.isEmpty() || IdCheck.meansMissing(cell) || FALSE.matcher(cell.toLowerCase(Locale.ROOT)).matches();
+        return cell.isEmpty()
+                || IdCheck.meansMissing(cell)
+                || FALSE.matcher(cell.toLowerCase(Locale.ROOT)).matches();
     }
 
     private static boolean isNegativeWord(String value) {
-        return value.length() > 2 && value.length() <= LONGEST_WORD && !Character.isDigit(value.charAt(0)) && NEGATIVE.matcher(value).matches();
+        return value.length() > 2
+                && value.length() <= LONGEST_WORD
+                && !Character.isDigit(value.charAt(0))
+                && NEGATIVE.matcher(value).matches();
     }
 
     private static String shortened(String value) {

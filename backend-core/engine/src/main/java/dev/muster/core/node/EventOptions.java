@@ -1,10 +1,10 @@
 package dev.muster.core.node;
 
-import dev.muster.core.text.InputFile;
 import dev.muster.core.events.EventSettings;
 import dev.muster.core.events.EventType;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
+import dev.muster.core.text.InputFile;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;

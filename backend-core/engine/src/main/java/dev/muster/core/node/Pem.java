@@ -1,8 +1,8 @@
 package dev.muster.core.node;
 
-import dev.muster.core.text.InputFile;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
 import java.io.ByteArrayInputStream;

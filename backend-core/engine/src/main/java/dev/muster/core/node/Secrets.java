@@ -1,8 +1,7 @@
 package dev.muster.core.node;
 
-import dev.muster.core.text.InputFile;
-
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
@@ -60,15 +59,16 @@ public record Secrets(String tokenSecret, String redisPassword, String cassandra
                 new File(path).exists() || (folder != null && folder.getParent() != null && folder.isDirectory());
         String cannot = "Cannot read " + variable + FILE + (isAPath ? " (" + path + ")" : "") + ": ";
         try {
- String secret = InputFile.text(Path.of(path), MAX_FILE_BYTES).replaceFirst("^\uFEFF", "")
+            String secret = InputFile.text(Path.of(path), MAX_FILE_BYTES)
+                    .replaceFirst("^\uFEFF", "")
                     .strip();
             if (secret.isEmpty()) {
                 throw Refusal.badInput(cannot + "it is empty.");
             }
             return secret;
         } catch (InputFile.TooLarge e) {
- throw Refusal.badInput(cannot + "it is over 64 KiB, so it is not a secret.");
-} catch (NoSuchFileException e) {
+            throw Refusal.badInput(cannot + "it is over 64 KiB, so it is not a secret.");
+        } catch (NoSuchFileException e) {
             throw Refusal.badInput(cannot + "there is no such file.");
         } catch (AccessDeniedException e) {
             throw Refusal.badInput(cannot + "permission denied.");

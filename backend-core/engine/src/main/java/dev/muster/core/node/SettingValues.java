@@ -32,7 +32,6 @@ final class SettingValues {
             ConfigFactory.parseString(Resources.text(SettingValues.class, "defaults.conf"));
     private static final Duration SHORTEST = ofMillis(100);
     private static final Duration LONGEST = Duration.ofDays(365);
-    
 
     private record Value(String text, String source) {}
 
@@ -43,7 +42,8 @@ final class SettingValues {
         DEFAULTS.entrySet()
                 .forEach(entry -> values.put(entry.getKey(), new Value(text(entry.getValue()), "the default")));
         if (file != null) {
-            SettingsFile.read(file).entrySet()
+            SettingsFile.read(file)
+                    .entrySet()
                     .forEach(entry -> set(
                             String.join(".", ConfigUtil.splitPath(entry.getKey())),
                             text(entry.getValue()),
@@ -142,6 +142,4 @@ final class SettingValues {
     private static String text(ConfigValue value) {
         return String.valueOf(value.unwrapped());
     }
-
-    
 }

@@ -1,22 +1,23 @@
 package dev.muster.core.node;
 
-import java.io.IOException;
-import com.typesafe.config.ConfigParseOptions;
-import dev.muster.core.text.InputFile;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.NoSuchFileException;
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigSyntax;
-import com.typesafe.config.ConfigException;
-import java.nio.file.Path;
-import dev.muster.core.model.Refusal;
-import java.nio.file.InvalidPathException;
-import java.nio.charset.CharacterCodingException;
-import com.typesafe.config.ConfigFactory;
 import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigIncludeContext;
 import com.typesafe.config.ConfigIncluder;
 import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Parses the file that {@code --config} names. */
 final class SettingsFile {
@@ -36,7 +37,8 @@ final class SettingsFile {
             }
             return ConfigFactory.parseFileAnySyntax(
                             file.resolveSibling(name).toFile(),
-                            ConfigParseOptions.defaults().setAllowMissing(context.parseOptions().getAllowMissing()))
+                            ConfigParseOptions.defaults()
+                                    .setAllowMissing(context.parseOptions().getAllowMissing()))
                     .root();
         }
     }

@@ -1,14 +1,15 @@
 package dev.muster.core.text;
 
-import java.nio.file.Files;
-import java.io.InputStream;
-import java.io.IOException;
-import java.nio.file.Path;
-import java.util.Locale;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 

@@ -1,33 +1,38 @@
 package dev.muster.core.cli;
 
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.util.stream.IntStream;
-import java.io.PrintWriter;
-import java.util.stream.Collectors;
-import java.util.Arrays;
-import java.io.StringWriter;
-import dev.muster.core.testing.Cli;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.muster.core.testing.Gzip;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.imports.Progress;
+import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.Gzip;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** How edge lists are read. In the tables, ¶ ends a line. */
 class ImportLayoutTest {
-    private static final String REQUESTS = "user,friend,Status,year¶kim,lee,Accepted,2020¶kim,max,blocked,2020¶lee,max,close,2021¶lee,NULL,sent,2019";
+    private static final String REQUESTS =
+            "user,friend,Status,year¶kim,lee,Accepted,2020¶kim,max,blocked,2020¶lee,max,close,2021¶lee,NULL,sent,2019";
 
     @TempDir
     Path folder;
 
     @ParameterizedTest
-    @CsvSource(delimiter = '→', quoteCharacter = '`', value = {
+    @CsvSource(
+            delimiter = '→',
+            quoteCharacter = '`',
+            value = {
                 "id,inviter_id,invitee_id¶1,71,72¶2,71,73 → 71-72 71-73",
                 "ID;SenderId;ReceiverId¶10;71;72¶25;71;73 → 71-72 71-73",
                 "\"\",\"from\",\"to\"¶\"1\",\"kim\",\"lee\"¶\"2\",\"kim\",\"max\" → kim-lee kim-max",
@@ -74,6 +79,10 @@ class ImportLayoutTest {
                 "kim,lee,2020-01-05¶max,noa,2021-01-05 → kim-lee max-noa",
                 "kim,lee,work¶max,noa,school → kim-lee max-noa",
                 "kim,lee¶max,noa → kim-lee max-noa",
+                "user,friend¶user1,user2 → user1-user2",
+                "user_id,friend_id¶user1,user2 → user1-user2",
+                "user1,user2,weight¶user1,user3,8 → user1-user3",
+                "1 2 5¶2 3 7¶3 1 4 → 1-2 2-3 3-1",
                 "nan,lee¶lee,none → nan-lee lee-none",
                 "user,friend,status¶kim,lee,Accepted¶kim,max,accepted → kim-lee kim-max",
                 "user,friend,type,state¶kim,lee,family,NY¶kim,max,work,CA → kim-lee kim-max",
@@ -85,7 +94,10 @@ class ImportLayoutTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '→', quoteCharacter = '`', value = {
+    @CsvSource(
+            delimiter = '→',
+            quoteCharacter = '`',
+            value = {
                 "1,71,72¶2,71,73¶3,72,73 → --columns 2,3  pairs \"71\" with \"72\" on line 1",
                 "10,7001,7002¶25,7003,7004 → --columns 2,3",
                 "id,left,right¶1,71,72¶2,71,73 → --columns 2,3",
@@ -108,7 +120,8 @@ class ImportLayoutTest {
                 "Wer,Wen¶kim,lee¶max,noa → --header or --no-header",
                 "wer,wen¶u1,u2¶u3,u4 → --header or --no-header",
                 "user,pal¶kim,lee → --header or --no-header",
-"x1,x2¶y1,y2 → --header or --no-header",
+                "1,1,2¶2,1,3¶3,2,3 → --columns 2,3",
+                "x1,x2¶y1,y2 → --header or --no-header",
                 "who,whom¶kim,lee¶kim,max¶lee,max → --header or --no-header",
                 "kim,lee¶user,friend¶vic,zoe → --skip 2",
                 "71,72¶73,74¶source,target¶75,76 → Line 3: [\"source\",\"target\"] looks like a header",
@@ -157,14 +170,17 @@ class ImportLayoutTest {
         assertThat(pairs("Wer,Wen¶kim,lee¶max,noa", "--no-header")).isEqualTo("Wer-Wen kim-lee max-noa");
         assertThat(pairs("71 72 1¶71 73 -1", "--where", "3=1")).isEqualTo("71-72");
         assertThat(pairs("71 72 1¶71 73 -1", "--all-rows")).isEqualTo("71-72 71-73");
-        assertThat(pairs("user,friend,deleted_at¶kim,lee,¶kim,max,2020-01-05", "--where", "deleted_at=")).isEqualTo("kim-lee");
+        assertThat(pairs("user,friend,deleted_at¶kim,lee,¶kim,max,2020-01-05", "--where", "deleted_at="))
+                .isEqualTo("kim-lee");
         assertThat(pairs("1.0,NULL", "--literal-ids")).isEqualTo("1.0-NULL");
     }
 
     @Test
     void whereAllowsAnyOfAColumnsValuesAndNeedsEveryColumn() throws IOException {
-        assertThat(pairs(REQUESTS, "--where", "status=accepted", "--where", "STATUS=close")).isEqualTo("kim-lee lee-max");
-        assertThat(pairs(REQUESTS, "--where", "status=accepted", "--where", "status=close", "--where", "year=2021")).isEqualTo("lee-max");
+        assertThat(pairs(REQUESTS, "--where", "status=accepted", "--where", "STATUS=close"))
+                .isEqualTo("kim-lee lee-max");
+        assertThat(pairs(REQUESTS, "--where", "status=accepted", "--where", "status=close", "--where", "year=2021"))
+                .isEqualTo("lee-max");
         assertThat(run(write(REQUESTS), "--where", "year=2020").err()).contains("Column 3 \"Status\"", "--all-rows");
         assertThat(run(write(REQUESTS), "--where", "status=yes").err()).contains("None of the 4 rows matches --where");
         assertThat(run(write(REQUESTS), "--where", "phase=yes").err()).contains("\"phase\"", "\"Status\"");
@@ -173,7 +189,9 @@ class ImportLayoutTest {
 
     @Test
     void blockedPairFarBelowTheFirstRowsIsFound() throws IOException {
-        String accepted = IntStream.range(0, 5_000).mapToObj(i -> "a" + i + ",b" + i + ",accepted¶").collect(Collectors.joining());
+        String accepted = IntStream.range(0, 5_000)
+                .mapToObj(i -> "a" + i + ",b" + i + ",accepted¶")
+                .collect(Collectors.joining());
 
         assertThat(run(write(accepted + "kim,lee,blocked")).err()).contains("line 5001 has \"blocked\"");
     }
@@ -183,7 +201,12 @@ class ImportLayoutTest {
         Cli preview = run(write("user;friend¶kim;lee¶lee;kim¶max;max"), "--dry-run");
 
         assertThat(preview.code()).isZero();
-        assertThat(preview.out()).contains("semicolons", "Line 1 is the header", "\"kim\" and \"lee\"", "Would import 1 friendships among 2 users. Would skip 1");
+        assertThat(preview.out())
+                .contains(
+                        "semicolons",
+                        "Line 1 is the header",
+                        "\"kim\" and \"lee\"",
+                        "Would import 1 friendships among 2 users. Would skip 1");
         assertThat(folder.resolve("data")).doesNotExist();
     }
 
@@ -199,7 +222,8 @@ class ImportLayoutTest {
     @Test
     void gzipIsReadUnlessItIsCutShort() throws IOException {
         Path whole = Gzip.write(folder.resolve("edges.csv.GZ"), "\uFEFFuser,friend\nkim,lee\n");
-        Path cut = Files.write(folder.resolve("cut.gz"), Arrays.copyOf(Files.readAllBytes(whole), (int) Files.size(whole) - 4));
+        Path cut = Files.write(
+                folder.resolve("cut.gz"), Arrays.copyOf(Files.readAllBytes(whole), (int) Files.size(whole) - 4));
 
         assertThat(run(cut).err()).contains("cut short");
         assertThat(folder.resolve("data")).doesNotExist();
@@ -222,15 +246,28 @@ class ImportLayoutTest {
     }
 
     private String pairs(String text, String... flags) throws IOException {
-        String[] all = Stream.concat(Stream.of("--dry-run", "--json"), Arrays.stream(flags)).toArray(String[]::new);
-        return run(write(text), all).json().get("firstPairs").valueStream()
+        String[] all = Stream.concat(Stream.of("--dry-run", "--json"), Arrays.stream(flags))
+                .toArray(String[]::new);
+        return run(write(text), all)
+                .json()
+                .get("firstPairs")
+                .valueStream()
                 .map(pair -> pair.get(0).asText() + "-" + pair.get(1).asText())
                 .collect(Collectors.joining(" "));
     }
 
     private Cli run(Path file, String... flags) {
-        return Cli.run(Map.of(), Stream.concat(
-                Stream.of("import", "friends", file.toString(), "--data", folder.resolve("data").toString()), Arrays.stream(flags)).toList());
+        return Cli.run(
+                Map.of(),
+                Stream.concat(
+                                Stream.of(
+                                        "import",
+                                        "friends",
+                                        file.toString(),
+                                        "--data",
+                                        folder.resolve("data").toString()),
+                                Arrays.stream(flags))
+                        .toList());
     }
 
     private Path write(String text) throws IOException {

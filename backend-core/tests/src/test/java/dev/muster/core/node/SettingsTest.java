@@ -1,6 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.testing.Gzip;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.testing.Checkout;
+import dev.muster.core.testing.Gzip;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ class SettingsTest {
     @ValueSource(
             strings = {
                 "presence.lease=90s",
-"# A title\rpresence.lease = 90s\r",
+                "# A title\rpresence.lease = 90s\r",
                 "\uFEFFpresence.lease = 90s\r\n\r\n",
                 "# A title\nPresence { Lease: 90 Seconds }",
                 "{\"presence\": {\"lease\": \"1.5m\"}}"

@@ -1,20 +1,22 @@
 package dev.muster.core.replay;
 
-import org.junit.jupiter.api.Test;
-import java.io.IOException;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.ArrayList;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.muster.core.testing.Gzip;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.testing.Gzip;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class GpxTrackTest {
     private static final String GPX = """
             <?xml version="1.0" encoding="UTF-8"?>
@@ -75,14 +77,18 @@ class GpxTrackTest {
 
     @Test
     void wrongClockAtEitherEndIsSkipped() throws IOException {
-        assertThat(read(GPX.replace("2021-06-07T08:00:00Z", "1970-01-01T00:00:00Z"))).isEqualTo("0:52.101 10:52.102 20:52.103");
-        assertThat(read(GPX.replace("2021-06-07T08:00:30Z", "2021-07-07T08:00:30Z"))).isEqualTo("0:52.1 10:52.101 20:52.102");
-        assertThat(read(GPX.replaceAll("2021-06-07(T08:00:[01])", "2001-10-22$1"))).isEqualTo("0:52.102 10:52.103");
+        assertThat(read(GPX.replace("2021-06-07T08:00:00Z", "1970-01-01T00:00:00Z")))
+                .isEqualTo("0:52.101 10:52.102 20:52.103");
+        assertThat(read(GPX.replace("2021-06-07T08:00:30Z", "2021-07-07T08:00:30Z")))
+                .isEqualTo("0:52.1 10:52.101 20:52.102");
+        assertThat(read(GPX.replaceAll("2021-06-07(T08:00:[01])", "2001-10-22$1")))
+                .isEqualTo("0:52.102 10:52.103");
     }
 
     @Test
     void tourOfTwoDaysPlaysWholeAndItsPauseIsNamed() throws IOException {
-        assertThat(read(GPX.replaceAll("07(T08:00:[23])", "08$1"))).isEqualTo("0:52.1 10:52.101 86420:52.102 86430:52.103");
+        assertThat(read(GPX.replaceAll("07(T08:00:[23])", "08$1")))
+                .isEqualTo("0:52.1 10:52.101 86420:52.102 86430:52.103");
         assertThat(warnings).singleElement().asString().contains("after point 2", "--every");
     }
 
@@ -98,14 +104,17 @@ class GpxTrackTest {
     void traceWithoutUsableTimesNeedsEvery(String time) throws IOException {
         Path file = Files.writeString(folder.resolve("a.gpx"), GPX.replaceAll("<time>.*</time>", time));
 
-        assertThatThrownBy(() -> GpxTrack.read(file, null, warnings::add)).hasMessageContainingAll("4 of the 4 points", "--every");
+        assertThatThrownBy(() -> GpxTrack.read(file, null, warnings::add))
+                .hasMessageContainingAll("4 of the 4 points", "--every");
         assertThat(words(GpxTrack.read(file, ofSeconds(10), warnings::add))).isEqualTo(WHOLE);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"UTF-16", "ISO-8859-1"})
     void otherEncodingIsRead(String encoding) throws IOException {
-        Path file = Files.write(folder.resolve("a.gpx"), GPX.replace("UTF-8", encoding).replace("Tour", "Café").getBytes(encoding));
+        Path file = Files.write(
+                folder.resolve("a.gpx"),
+                GPX.replace("UTF-8", encoding).replace("Tour", "Café").getBytes(encoding));
 
         assertThat(words(GpxTrack.read(file, null, warnings::add))).isEqualTo(WHOLE);
         assertThat(warnings).isEmpty();
@@ -115,7 +124,8 @@ class GpxTrackTest {
     void gzipIsReadUpToTheSameLimit() throws IOException {
         Path large = Gzip.write(folder.resolve("large.gpx.gz"), GPX + " ".repeat(32 << 20));
 
-        assertThat(words(GpxTrack.read(Gzip.write(folder.resolve("a.gpx.gz"), GPX), null, warnings::add))).isEqualTo(WHOLE);
+        assertThat(words(GpxTrack.read(Gzip.write(folder.resolve("a.gpx.gz"), GPX), null, warnings::add)))
+                .isEqualTo(WHOLE);
         assertThatThrownBy(() -> GpxTrack.read(large, null, warnings::add)).hasMessageContaining("32 MiB");
     }
 
@@ -124,6 +134,8 @@ class GpxTrackTest {
     }
 
     private static String words(GpxTrack track) {
-        return track.fixes().stream().map(fix -> fix.after().toSeconds() + ":" + fix.position().latitude()).collect(Collectors.joining(" "));
+        return track.fixes().stream()
+                .map(fix -> fix.after().toSeconds() + ":" + fix.position().latitude())
+                .collect(Collectors.joining(" "));
     }
 }

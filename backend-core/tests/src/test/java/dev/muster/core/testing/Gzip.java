@@ -1,11 +1,12 @@
 package dev.muster.core.testing;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.zip.GZIPOutputStream;
+
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.zip.GZIPOutputStream;
 
 /** Writes compressed files. */
 public final class Gzip {

@@ -1,7 +1,5 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.model.UserId;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Role;
@@ -10,6 +8,7 @@ import dev.muster.core.imports.LayoutHints;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.DirectFriends;
 import dev.muster.core.node.Settings;
@@ -25,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -82,16 +82,24 @@ final class ImportCommand {
         @Option(names = "--skip", paramLabel = "N", description = "How many lines to skip before the table.")
         private int skip;
 
-        @Option(names = "--where", paramLabel = "COLUMN=VALUE", description = "Take only the rows that have this value. Repeat it for another column, or to allow another value.")
+        @Option(
+                names = "--where",
+                paramLabel = "COLUMN=VALUE",
+                description =
+                        "Take only the rows that have this value. Repeat it for another column, or to allow another value.")
         private List<String> where = new ArrayList<>();
 
         @Option(names = "--all-rows", description = "Take every row, whatever its other columns say.")
         private boolean allRows;
 
-        @Option(names = "--literal-ids", description = "Take ids that look like an export's mistakes, such as NULL or 101.0, as they are.")
+        @Option(
+                names = "--literal-ids",
+                description = "Take ids that look like an export's mistakes, such as NULL or 101.0, as they are.")
         private boolean literalIds;
 
-        @Option(names = "--dry-run", description = "Check the file, show its layout and first pairs, and store nothing.")
+        @Option(
+                names = "--dry-run",
+                description = "Check the file, show its layout and first pairs, and store nothing.")
         private boolean dryRun;
 
         @Option(
@@ -119,7 +127,10 @@ final class ImportCommand {
                     file,
                     new LayoutHints(separator(), header, columns, skip, where, allRows, literalIds),
                     loaded.maxFriends(),
-                    new ImportProgress(dryRun && !json ? commandLine.getOut() : commandLine.getErr(), commandLine.getErr(), System.console() != null));
+                    new ImportProgress(
+                            dryRun && !json ? commandLine.getOut() : commandLine.getErr(),
+                            commandLine.getErr(),
+                            System.console() != null));
             if (dryRun) {
                 commandLine.getOut().println(preview(friendImport.expected(), friendImport.firstPairs()));
                 return Exit.DONE;
@@ -154,8 +165,8 @@ final class ImportCommand {
             }
             return Optional.ofNullable(
                             SEPARATORS.get(separator.toLowerCase(Locale.ROOT).replaceFirst("s$", "")))
-                    .orElseThrow(
-                            () -> Refusal.badInput("--separator is comma, semicolon, tab, space, pipe, or one character."));
+                    .orElseThrow(() ->
+                            Refusal.badInput("--separator is comma, semicolon, tab, space, pipe, or one character."));
         }
 
         private String preview(FriendImport.Result expected, List<List<UserId>> pairs) {

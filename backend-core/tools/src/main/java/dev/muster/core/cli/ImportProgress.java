@@ -1,7 +1,7 @@
 package dev.muster.core.cli;
 
-import java.io.PrintWriter;
 import dev.muster.core.imports.Progress;
+import java.io.PrintWriter;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -30,10 +30,12 @@ record ImportProgress(PrintWriter notes, PrintWriter err, boolean terminal) impl
                 .setUnit(" KiB", 1024)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
-                .setConsumer(new DelegatingProgressBarConsumer(line -> {
-                    err.print("\r" + line);
-                    err.flush();
-                }, BAR_WIDTH))
+                .setConsumer(new DelegatingProgressBarConsumer(
+                        line -> {
+                            err.print("\r" + line);
+                            err.flush();
+                        },
+                        BAR_WIDTH))
                 .build();
         return new Step() {
             @Override

@@ -1,23 +1,24 @@
 package dev.muster.core.replay;
 
-import java.util.regex.Pattern;
-import dev.muster.core.text.Json;
-import dev.muster.core.text.InputFile;
-import java.nio.file.NoSuchFileException;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.core.model.Position;
-import java.time.ZoneOffset;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.InputFile;
+import dev.muster.core.text.Json;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import dev.muster.core.model.Refusal;
-import java.util.List;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import static java.util.Objects.requireNonNullElse;
-import java.io.ByteArrayInputStream;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jsoup.Jsoup;
-import java.time.DateTimeException;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
@@ -45,7 +46,8 @@ record GpxFile(List<Point> points, boolean cutShort) {
                 throw Refusal.badInput("it has no position.");
             }
             try {
-                return new Position(Double.parseDouble(lat.replace(',', '.')), Double.parseDouble(lon.replace(',', '.')));
+                return new Position(
+                        Double.parseDouble(lat.replace(',', '.')), Double.parseDouble(lon.replace(',', '.')));
             } catch (NumberFormatException e) {
                 throw Refusal.badInput("lat and lon must be numbers of degrees.");
             }
@@ -62,16 +64,19 @@ record GpxFile(List<Point> points, boolean cutShort) {
                 return LocalDate.of(number(parts, "year"), number(parts, "month"), number(parts, "day"))
                         .atTime(number(parts, "hour"), number(parts, "minute"), second == 60 ? 59 : second)
                         .toInstant(ZoneOffset.of(requireNonNullElse(parts.group("offset"), "Z")))
-                        .plusNanos(Long.parseLong((requireNonNullElse(parts.group("fraction"), "") + "000000000").substring(0, 9)));
+                        .plusNanos(Long.parseLong(
+                                (requireNonNullElse(parts.group("fraction"), "") + "000000000").substring(0, 9)));
             } catch (DateTimeException e) {
                 throw badTime();
             }
         }
 
         private Refusal badTime() {
-            return Refusal.badInput(time.isEmpty()
-                    ? "it has no time."
-                    : "its time must be ISO 8601, such as 2030-01-31T12:00:00Z, but is " + Json.write(time.substring(0, Math.min(time.length(), 40))) + ".");
+            return Refusal.badInput(
+                    time.isEmpty()
+                            ? "it has no time."
+                            : "its time must be ISO 8601, such as 2030-01-31T12:00:00Z, but is "
+                                    + Json.write(time.substring(0, Math.min(time.length(), 40))) + ".");
         }
 
         private static int number(Matcher parts, String name) {
@@ -98,27 +103,38 @@ record GpxFile(List<Point> points, boolean cutShort) {
             throw Refusal.badInput("Cannot read " + file + ": " + e.getMessage());
         }
         if (document.documentType() != null) {
-            throw Refusal.badInput("Cannot read " + file + " as GPX: it has a DOCTYPE, whose entities are not expanded.");
+            throw Refusal.badInput(
+                    "Cannot read " + file + " as GPX: it has a DOCTYPE, whose entities are not expanded.");
         }
         List<Element> tracked = named(document, "trkpt");
         List<Element> elements = tracked.isEmpty() ? named(document, "rtept") : tracked;
         if (elements.isEmpty()) {
-            throw Refusal.badInput(named(document, "gpx").isEmpty()
-                    ? "Cannot read " + file + " as GPX, which is XML with a <gpx> element."
-                    : file + " has no point of a track or a route (trkpt, rtept).");
+            throw Refusal.badInput(
+                    named(document, "gpx").isEmpty()
+                            ? "Cannot read " + file + " as GPX, which is XML with a <gpx> element."
+                            : file + " has no point of a track or a route (trkpt, rtept).");
         }
         boolean endsInATime = text.lastIndexOf("<time>") > text.lastIndexOf("</time");
         List<Point> points = new ArrayList<>();
         for (Element element : elements) {
             boolean timeIsCut = endsInATime && points.size() == elements.size() - 1;
-            points.add(new Point(points.size() + 1, element.attr("lat").strip(), element.attr("lon").strip(), timeIsCut ? "" : time(element)));
+            points.add(new Point(
+                    points.size() + 1,
+                    element.attr("lat").strip(),
+                    element.attr("lon").strip(),
+                    timeIsCut ? "" : time(element)));
         }
         return new GpxFile(points, !text.substring(text.lastIndexOf("</") + 1).matches("(?is)/(\\w+:)?gpx\\s*>.*"));
     }
 
     private static String time(Element point) {
-        return point.children().stream().filter(child -> is(child, "time")).findFirst()
-                .or(() -> point.children().stream().filter(child -> is(child, "extensions")).flatMap(child -> named(child, "time").stream()).findFirst())
+        return point.children().stream()
+                .filter(child -> is(child, "time"))
+                .findFirst()
+                .or(() -> point.children().stream()
+                        .filter(child -> is(child, "extensions"))
+                        .flatMap(child -> named(child, "time").stream())
+                        .findFirst())
                 .map(time -> time.ownText().strip())
                 .orElse("");
     }

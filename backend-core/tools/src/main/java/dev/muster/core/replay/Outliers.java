@@ -1,19 +1,20 @@
 package dev.muster.core.replay;
 
-import java.util.Collections;
-import java.time.Instant;
-import dev.muster.core.geo.Distance;
-import java.util.function.Predicate;
-import dev.muster.core.model.Position;
-import java.time.Duration;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.stream.IntStream;
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofDays;
+
+import dev.muster.core.geo.Distance;
+import dev.muster.core.model.Position;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Finds the points of a trace that a receiver got wrong: far from the rest, in time or on the map. */
 final class Outliers {
@@ -40,12 +41,16 @@ final class Outliers {
     /** A receiver with no fix reports 0, 0. That is a real place only for a trace that comes near it. */
     List<Point> withoutZeros(List<Point> points) {
         Position zero = new Position(0, 0);
-        Predicate<Point> atZero = point -> point.position().latitude() == 0 && point.position().longitude() == 0;
+        Predicate<Point> atZero =
+                point -> point.position().latitude() == 0 && point.position().longitude() == 0;
         List<Point> others = points.stream().filter(atZero.negate()).toList();
-        if (others.isEmpty() || others.stream().anyMatch(point -> Distance.meters(point.position(), zero) < 20 * MIN_JUMP_METERS)) {
+        if (others.isEmpty()
+                || others.stream().anyMatch(point -> Distance.meters(point.position(), zero) < 20 * MIN_JUMP_METERS)) {
             return points;
         }
-        points.stream().filter(atZero).forEach(point -> skipped.accept(point.number(), "it is at 0, 0, which means that there was no fix."));
+        points.stream()
+                .filter(atZero)
+                .forEach(point -> skipped.accept(point.number(), "it is at 0, 0, which means that there was no fix."));
         return others;
     }
 
@@ -71,10 +76,14 @@ final class Outliers {
      * part: so a tour of several days plays whole.
      */
     List<Point> withoutStrayTimes(List<Point> points) {
-        List<List<Point>> parts = parts(points.stream().sorted(Comparator.comparing(Point::time)).toList());
+        List<List<Point>> parts =
+                parts(points.stream().sorted(Comparator.comparing(Point::time)).toList());
         Instant now = Instant.now();
-        List<Point> main = Collections.max(parts, Comparator.comparingLong((List<Point> part) -> part.stream().map(Point::time).distinct().count())
-                .thenComparing(part -> between(part.get(0).time(), now), Comparator.reverseOrder()));
+        List<Point> main = Collections.max(
+                parts,
+                Comparator.comparingLong((List<Point> part) ->
+                                part.stream().map(Point::time).distinct().count())
+                        .thenComparing(part -> between(part.get(0).time(), now), Comparator.reverseOrder()));
         List<Point> kept = new ArrayList<>();
         for (List<Point> part : parts) {
             boolean few = part.size() < main.size() && part.size() <= Math.max(1, Math.min(5, main.size() / 20));
@@ -89,10 +98,13 @@ final class Outliers {
 
     private static List<List<Point>> parts(List<Point> sorted) {
         List<Duration> gaps = IntStream.range(1, sorted.size())
-                .mapToObj(at -> between(sorted.get(at - 1).time(), sorted.get(at).time()))
+                .mapToObj(
+                        at -> between(sorted.get(at - 1).time(), sorted.get(at).time()))
                 .toList();
-        Duration usual = gaps.isEmpty() ? Duration.ZERO : gaps.stream().sorted().toList().get((gaps.size() - 1) / 2);
-        Duration longest = Collections.min(List.of(WRONG_CLOCK, Collections.max(List.of(LONGEST_PAUSE, usual.multipliedBy(1000)))));
+        Duration usual =
+                gaps.isEmpty() ? Duration.ZERO : gaps.stream().sorted().toList().get((gaps.size() - 1) / 2);
+        Duration longest = Collections.min(
+                List.of(WRONG_CLOCK, Collections.max(List.of(LONGEST_PAUSE, usual.multipliedBy(1000)))));
         List<List<Point>> parts = new ArrayList<>();
         int start = 0;
         for (int at = 1; at <= sorted.size(); at++) {
@@ -106,14 +118,17 @@ final class Outliers {
 
     private static boolean jumpsInTime(Point before, Point point, Point after) {
         Duration jump = between(before.time(), point.time());
-        return jump.compareTo(MIN_TIME_JUMP) > 0 && jump.compareTo(between(before.time(), after.time()).multipliedBy(20)) > 0;
+        return jump.compareTo(MIN_TIME_JUMP) > 0
+                && jump.compareTo(between(before.time(), after.time()).multipliedBy(20)) > 0;
     }
 
     private static boolean jumpsInSpace(Point before, Point point, Point after) {
         double jump = Distance.meters(before.position(), point.position());
         return jump > MIN_JUMP_METERS
                 && jump > 20 * Distance.meters(before.position(), after.position())
-                && jump > MAX_METERS_PER_SECOND * between(before.time(), after.time()).toSeconds();
+                && jump
+                        > MAX_METERS_PER_SECOND
+                                * between(before.time(), after.time()).toSeconds();
     }
 
     private void skipTime(Point point) {
