@@ -15,7 +15,7 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
         Optional<EdgeFile.Row> first =
                 rows.stream().filter(row -> row.filled() > 1).findFirst();
         if (hints.header() != null) {
-            return first.filter(row -> hints.header());
+            return hints.header() ? first : Optional.empty();
         }
         for (int at = 0; at < Math.min(rows.size(), LONGEST_TITLE + 1); at++) {
             EdgeFile.Row row = rows.get(at);

@@ -130,7 +130,7 @@ final class ImportCommand {
                     new ImportProgress(
                             dryRun && !json ? commandLine.getOut() : commandLine.getErr(),
                             commandLine.getErr(),
-                            System.console() != null));
+                            ImportProgress.onTerminal()));
             if (dryRun) {
                 commandLine.getOut().println(preview(friendImport.expected(), friendImport.firstPairs()));
                 return Exit.DONE;

@@ -1,6 +1,7 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.imports.Progress;
+import java.io.Console;
 import java.io.PrintWriter;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
@@ -12,6 +13,18 @@ record ImportProgress(PrintWriter notes, PrintWriter err, boolean terminal) impl
     private static final long MIB = 1 << 20;
     private static final int ROWS_PER_LINE = 100_000;
     private static final int BAR_WIDTH = 79;
+
+    /** JDK 22 to 24 have a console even in a pipe, and added {@code isTerminal} to tell the difference. */
+    @SuppressWarnings("SystemConsoleNull")
+    static boolean onTerminal() {
+        Console console = System.console();
+        try {
+            return console != null
+                    && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+        } catch (ReflectiveOperationException beforeJdk22) {
+            return true;
+        }
+    }
 
     @Override
     public void note(String text) {
