@@ -17,14 +17,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.GeometryFactory;
-import org.locationtech.jts.io.ParseException;
-import org.locationtech.jts.io.geojson.GeoJsonReader;
 
 /** The user's own GeoJSON features, such as venues and zones, to draw over the map. */
 public final class Overlay {
@@ -53,17 +49,17 @@ public final class Overlay {
     /** Reads a feature collection, one feature or a bare geometry, from a plain or {@code .gz} file. Blocks. */
     public static Overlay read(Path file) {
         JsonNode root = parse(file);
-        JsonNode items = root.path("type").asText().equals("FeatureCollection")
+        JsonNode items = GeoJsonGeometry.hasType(root, "FeatureCollection")
                 ? root.path("features")
                 : JSON.createArrayNode().add(root);
         List<Feature> features = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             JsonNode feature = items.path(i);
-            JsonNode geometry = feature.path("type").asText().equals("Feature") ? feature.path("geometry") : feature;
+            JsonNode geometry = GeoJsonGeometry.hasType(feature, "Feature") ? feature.path("geometry") : feature;
             String where = (feature.equals(root) ? "" : "Feature " + (i + 1) + " of ") + file.getFileName();
             Optional.of(geometry)
                     .filter(given -> !given.isNull())
-                    .map(given -> degrees(given, where))
+                    .map(given -> GeoJsonGeometry.read(given, where))
                     .filter(shape -> !shape.isEmpty())
                     .ifPresent(shape -> features.add(
                             new Feature(name(feature), bounds(shape, where), Mercator.project(shape.copy()))));
@@ -106,31 +102,6 @@ public final class Overlay {
         } catch (IOException e) {
             throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
         }
-    }
-
-    private static Geometry degrees(JsonNode geometry, String where) {
-        if (!geometry.path("type").isTextual()) {
-            throw new BadMapInput(where + " is not GeoJSON: it has no geometry with a \"type\".");
-        }
-        if (!geometry.findValues("coordinates").stream().allMatch(list -> list.isNull() || arePositions(list))) {
-            throw new BadMapInput(where + " has a position that is not two numbers, such as [-9.14, 38.72].");
-        }
-        try {
-            return new GeoJsonReader(new GeometryFactory()).read(geometry.toString());
-        } catch (ParseException | RuntimeException e) {
-            String why = e.getCause() instanceof IllegalArgumentException cause ? cause.getMessage() : e.getMessage();
-            throw new BadMapInput(
-                    where + " is not a valid " + geometry.get("type").asText() + ": " + why);
-        }
-    }
-
-    /** The reader would take a missing latitude as 0. */
-    private static boolean arePositions(JsonNode list) {
-        if (list.isArray() && (list.isEmpty() || list.path(0).isArray())) {
-            return list.valueStream().allMatch(Overlay::arePositions);
-        }
-        return Stream.of(list.path(0), list.path(1))
-                .allMatch(number -> number.isNumber() && Double.isFinite(number.asDouble()));
     }
 
     private static Bounds bounds(Geometry shape, String where) {

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -93,6 +94,20 @@ class OverlayTest {
         assertThatThrownBy(() -> read(line.getBytes(UTF_8)))
                 .isInstanceOf(BadMapInput.class)
                 .hasMessageContaining("two numbers");
+    }
+
+    @Test
+    void typeInAnotherCaseAndNumbersInQuotesGiveTheSameShapeWithItsHole() throws IOException {
+        String ring = """
+                {"type": "GeometryCollection", "geometries": [{"type": "Polygon",
+                 "coordinates": [[[0, 0], [9.5, 0], [9.5, 9], [0, 0]], [[5, 1], [8, 1], [8, 4], [5, 1]]]}]}
+                """;
+        String sloppy = ring.toLowerCase(Locale.ROOT).replace("9.5", "\"9.5\"");
+        Overlay.Feature feature = read(sloppy.getBytes(UTF_8)).features().get(0);
+
+        assertThat(feature).isEqualTo(read(ring.getBytes(UTF_8)).features().get(0));
+        assertThat(feature.bounds()).isEqualTo(new Bounds(0, 0, 9, 9.5));
+        assertThat(feature.projected().getNumPoints()).isEqualTo(8);
     }
 
     private Path gzip(String text) throws IOException {

@@ -107,6 +107,14 @@ class SettingsTest {
     }
 
     @Test
+    void secretIsReadFromGzip() throws IOException {
+        Path file = Gzip.write(folder.resolve("secret.gz"), "open sesame\n");
+
+        assertThat(Secrets.from(Map.of("MUSTER_SECRET_FILE", file.toString())).tokenSecret())
+                .isEqualTo("open sesame");
+    }
+
+    @Test
     void everySettingIsInTheManual() throws IOException {
         assertThat(Files.readString(Checkout.DOCS.resolve("settings.md")))
                 .contains(SettingValues.keys().stream()
