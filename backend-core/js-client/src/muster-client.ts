@@ -65,7 +65,7 @@ export class MusterClient {
   private readonly outbox: Outbox;
   private readonly watchList: WatchList;
   private readonly followList: FollowList;
-private readonly rooms: Rooms;
+  private readonly rooms: Rooms;
   private readonly threads: Threads;
   private readonly inboxStore: InboxStore;
   private readonly location: LocationSharing;
@@ -97,13 +97,16 @@ private readonly rooms: Rooms;
       onFrame: options.onFrame,
       onWelcome: (node) => this.onWelcome(node),
       onPush: (push) => this.onPush(push),
-      onNewToken: () => { this.rooms.onNewToken(); this.followList.onNewToken(); },
+      onNewToken: () => {
+        this.rooms.onNewToken();
+        this.followList.onNewToken();
+      },
     }));
     const outbox = (this.outbox = new Outbox(socket));
     this.connection = socket.state;
     this.watchList = new WatchList(socket);
     this.followList = new FollowList(socket);
-this.rooms = new Rooms(socket);
+    this.rooms = new Rooms(socket);
     this.inbox = this.inboxStore = new InboxStore(socket, api);
     this.threads = new Threads({ socket, api, outbox, onRead: (thread, seq) => this.inboxStore.onRead(thread, seq) });
     this.location = new LocationSharing(socket);
@@ -117,7 +120,15 @@ this.rooms = new Rooms(socket);
       if (status !== "connected") this.rooms.onDisconnected();
       if (status !== "closed") return;
       leavePage();
-      for (const part of [this.watchList, this.followList, this.threads, this.inboxStore, this.location, this.feed, this.awayTask]) {
+      for (const part of [
+        this.watchList,
+        this.followList,
+        this.threads,
+        this.inboxStore,
+        this.location,
+        this.feed,
+        this.awayTask,
+      ]) {
         part?.stop();
       }
     });
@@ -217,7 +228,15 @@ this.rooms = new Rooms(socket);
   private onWelcome(node: number): void {
     this.http.prefer(node);
     this.awayTask.restart();
-    for (const part of [this.watchList, this.followList, this.location, this.rooms, this.threads, this.inboxStore, this.feed]) {
+    for (const part of [
+      this.watchList,
+      this.followList,
+      this.location,
+      this.rooms,
+      this.threads,
+      this.inboxStore,
+      this.feed,
+    ]) {
       part?.onWelcome();
     }
   }
@@ -231,11 +250,11 @@ this.rooms = new Rooms(socket);
         this.location.onPush(push.friends, push.gone);
         break;
       case "rider": {
-const { rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended } = push;
-this.followList.onPush({ rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended });
-break;
-}
-case "room":
+        const { rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended } = push;
+        this.followList.onPush({ rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended });
+        break;
+      }
+      case "room":
         this.rooms.onPush(push);
         break;
       case "message": {

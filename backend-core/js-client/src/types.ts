@@ -171,7 +171,7 @@ export type MusterEvent = { readonly id: string; readonly at: string } & (
     }
   | { readonly type: "message"; readonly thread: string; readonly seq: number; readonly from: string }
   | { readonly type: "rider"; readonly rider: string; readonly status: Rider["status"] }
-| { readonly type: "zone"; readonly rider: string; readonly zone: string; readonly change: "enter" | "exit" }
+  | { readonly type: "zone"; readonly rider: string; readonly zone: string; readonly change: "enter" | "exit" }
   | (Position & { readonly type: "location"; readonly user: string })
   | { readonly type: "resync" }
 );

@@ -87,18 +87,33 @@ describe("the HTTP API", { concurrency: true }, () => {
   it("keeps zones and tags, and finds only the free riders who match", async () => {
     const api = service();
     const [zone, van, bike, tag] = [unique("zone/"), unique("van"), unique("bike"), unique("cold")];
-    const shape = { type: "Polygon", coordinates: [[[20, 50], [21, 50], [21, 51], [20, 51], [20, 50]]] };
+    const shape = {
+      type: "Polygon",
+      coordinates: [
+        [
+          [20, 50],
+          [21, 50],
+          [21, 51],
+          [20, 51],
+          [20, 50],
+        ],
+      ],
+    };
     const here = { latitude: 50.5, longitude: 20.5 };
     const nearest = async () => (await api.nearestRiders(here, { tags: [tag], zone })).map(({ rider }) => rider);
     await api.putZone(zone, shape);
     await api.setTags(van, [tag]);
-    for (const rider of [van, bike]) await api.ping(rider, { status: "online", ...here, timestamp: new Date(Date.now() - 5000).toISOString() });
+    for (const rider of [van, bike])
+      await api.ping(rider, { status: "online", ...here, timestamp: new Date(Date.now() - 5000).toISOString() });
 
     await becomes(nearest, [van]);
     await api.ping(van, { status: "busy" });
 
     assert.deepEqual(await nearest(), []);
-    assert.deepEqual((await api.ridersInZone(zone)).map(({ status }) => status), ["online", "busy"]);
+    assert.deepEqual(
+      (await api.ridersInZone(zone)).map(({ status }) => status),
+      ["online", "busy"],
+    );
     assert.equal((await api.shifts(van)).at(-1)?.endedBy, "open");
     assert.deepEqual(await api.zone(zone), shape);
     await api.deleteZone(zone);

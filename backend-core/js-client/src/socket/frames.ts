@@ -52,7 +52,7 @@ export type Push =
   | { readonly type: "nearby"; readonly friends?: readonly NearbyFriend[]; readonly gone?: readonly string[] }
   | (Message & { readonly type: "message" })
   | (FollowedRider & { readonly type: "rider" })
-| RoomPush
+  | RoomPush
   | ThreadPush;
 
 export type ServerFrame = Welcome | Ok | Failure | Push;

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -210,7 +211,9 @@ public final class Zones {
                     .forEach(index::remove);
             return Futures.inBatches(
                     versions.keySet().stream()
-                            .filter(name -> !Objects.equals(versions.get(name), index.get(name).map(Zone::version).orElse(null)))
+                            .filter(name -> !Objects.equals(
+                                    versions.get(name),
+                                    index.get(name).map(Zone::version).orElse(null)))
                             .sorted()
                             .toList(),
                     READ_AT_ONCE,

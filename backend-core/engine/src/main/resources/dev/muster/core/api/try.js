@@ -246,6 +246,7 @@ function query(values) {
 
 // src/api/muster-api.ts
 var userPath = (user) => `/v1/users/${segment("user", user)}`;
+var zonePath = (zone) => `/v1/zones/${segment("zone", zone)}`;
 var riderPath = (rider) => `/v1/riders/${segment("rider", rider)}`;
 var threadPath = (thread) => `/v1/threads/${segment("thread", thread)}`;
 var memberPath = (thread, user) => `${threadPath(thread)}/members/${segment("user", user)}`;
@@ -331,9 +332,34 @@ var MusterApi = class {
   async activeTime(rider, range = {}) {
     return this.call("GET", `${riderPath(rider)}/active-time${query(range)}`);
   }
-  /** Finds the nearest online riders. `radius` is in metres. It needs the service role. */
+  /** The same time as `activeTime`, as unbroken stretches. */
+  async shifts(rider, range = {}) {
+    return (await this.call("GET", `${riderPath(rider)}/shifts${query(range)}`)).shifts;
+  }
+  /** Replaces a rider's tags. It needs the service role, as the calls on zones do. */
+  async setTags(rider, tags) {
+    await this.call("PUT", `${riderPath(rider)}/tags`, { tags });
+  }
+  /** Creates or replaces a zone, from a GeoJSON Polygon or MultiPolygon, bare or as a Feature. */
+  async putZone(zone, geoJson) {
+    await this.call("PUT", zonePath(zone), geoJson);
+  }
+  /** A zone's GeoJSON, as it was given. */
+  async zone(zone) {
+    return this.call("GET", zonePath(zone));
+  }
+  async deleteZone(zone) {
+    await this.call("DELETE", zonePath(zone));
+  }
+  async zones() {
+    return (await this.call("GET", "/v1/zones")).zones;
+  }
+  async ridersInZone(zone) {
+    return (await this.call("GET", `${zonePath(zone)}/riders`)).riders;
+  }
+  /** Finds the nearest free riders who have all of the `tags`. `radius` is in metres. It needs the service role. */
   async nearestRiders({ latitude, longitude }, options = {}) {
-    const path = `/v1/dispatch/nearest${query({ latitude, longitude, ...options })}`;
+    const path = `/v1/dispatch/nearest${query({ latitude, longitude, ...options, tags: options.tags?.join(",") })}`;
     return (await this.call("GET", path)).riders;
   }
   /** Returns the direct thread of two users, and creates it if there is none. */
@@ -968,6 +994,92 @@ var ReconnectingSocket = class {
   }
 };
 
+// src/stores/weak-cache.ts
+var MIN_PRUNE_SIZE = 256;
+var WeakCache = class {
+  constructor(create) {
+    this.create = create;
+    this.entries = /* @__PURE__ */ new Map();
+    this.pruneSize = MIN_PRUNE_SIZE;
+  }
+  get(key) {
+    let value = this.entries.get(key)?.deref();
+    if (!value) {
+      value = this.create(key);
+      this.entries.set(key, new WeakRef(value));
+      if (this.entries.size > this.pruneSize) this.prune();
+    }
+    return value;
+  }
+  prune() {
+    for (const [key, entry] of this.entries) {
+      if (!entry.deref()) this.entries.delete(key);
+    }
+    this.pruneSize = Math.max(MIN_PRUNE_SIZE, this.entries.size * 2);
+  }
+};
+
+// src/stores/follow-list.ts
+var loading = (rider) => ({ rider, online: false, loading: true });
+var FollowList = class {
+  constructor(socket) {
+    this.socket = socket;
+    this.stores = new WeakCache((rider) => this.create(rider));
+    this.wanted = /* @__PURE__ */ new Map();
+    /** Those whom the node may be following. They stay current, as it sends nothing new for a rider who stays listed. */
+    this.listed = /* @__PURE__ */ new Map();
+    this.task = new SyncTask(
+      socket,
+      () => this.send(),
+      (error) => this.onError(error)
+    );
+  }
+  get(rider) {
+    return this.stores.get(rider);
+  }
+  onWelcome() {
+    if (this.wanted.size + this.listed.size > 0) this.task.restart();
+  }
+  /** The new token may list a rider whom the last did not. */
+  onNewToken() {
+    if (Array.from(this.wanted.values()).some((store) => store.getSnapshot().ended)) this.task.request();
+  }
+  onPush(update) {
+    const store = this.listed.get(update.rider);
+    if (store && JSON.stringify(store.getSnapshot()) !== JSON.stringify(update)) store.set(update);
+  }
+  stop() {
+    this.task.stop();
+  }
+  create(rider) {
+    const error = idError("rider", rider);
+    if (error) return new ValueStore({ rider, online: false, error });
+    const store = new ValueStore(loading(rider), (active) => {
+      if (active) this.wanted.set(rider, store);
+      else this.wanted.delete(rider);
+      this.task.request();
+    });
+    return store;
+  }
+  async send() {
+    const sent = new Map(this.wanted);
+    for (const [rider, store] of sent) this.listed.set(rider, store);
+    await this.socket.request({ type: "follow", riders: Array.from(sent.keys()), partial: true });
+    for (const [rider, store] of this.listed) {
+      if (sent.has(rider)) continue;
+      this.listed.delete(rider);
+      store.set(loading(rider));
+    }
+  }
+  /** A refused list changes nothing on the node, so only the riders who were new to it are left waiting. */
+  onError(error) {
+    if (error.retryable) return;
+    for (const [rider, store] of this.wanted) {
+      if (store.getSnapshot().loading) store.set({ rider, online: false, error });
+    }
+  }
+};
+
 // src/stores/inbox.ts
 var GAP_MS = 250;
 var InboxStore = class {
@@ -1143,31 +1255,6 @@ function isFar(from, to) {
   const east = (to.longitude - from.longitude) * Math.cos(from.latitude * Math.PI / 180);
   return Math.hypot(to.latitude - from.latitude, east) * METERS_PER_DEGREE >= FAR_METERS;
 }
-
-// src/stores/weak-cache.ts
-var MIN_PRUNE_SIZE = 256;
-var WeakCache = class {
-  constructor(create) {
-    this.create = create;
-    this.entries = /* @__PURE__ */ new Map();
-    this.pruneSize = MIN_PRUNE_SIZE;
-  }
-  get(key) {
-    let value = this.entries.get(key)?.deref();
-    if (!value) {
-      value = this.create(key);
-      this.entries.set(key, new WeakRef(value));
-      if (this.entries.size > this.pruneSize) this.prune();
-    }
-    return value;
-  }
-  prune() {
-    for (const [key, entry] of this.entries) {
-      if (!entry.deref()) this.entries.delete(key);
-    }
-    this.pruneSize = Math.max(MIN_PRUNE_SIZE, this.entries.size * 2);
-  }
-};
 
 // src/stores/rooms.ts
 var MAX_STATE_BYTES = 1024;
@@ -1369,8 +1456,8 @@ var ThreadStore = class {
   }
   onMessage(message) {
     if (this.early.size < MAX_GAP) this.early.set(message.seq, message);
-    const { loading: loading2, messages } = this.getSnapshot();
-    if (!loading2) this.show(messages.map((known) => known.seq === message.seq ? message : known));
+    const { loading: loading3, messages } = this.getSnapshot();
+    if (!loading3) this.show(messages.map((known) => known.seq === message.seq ? message : known));
     if (message.seq > this.lastSeq) this.reading.request();
   }
   onThreadChange({ change, seq = Infinity }) {
@@ -1504,7 +1591,7 @@ var Threads = class {
 
 // src/stores/watch-list.ts
 var GAP_MS4 = 100;
-var loading = (user) => ({ user, state: "unknown", loading: true });
+var loading2 = (user) => ({ user, state: "unknown", loading: true });
 var WatchList = class {
   constructor(socket) {
     this.socket = socket;
@@ -1534,7 +1621,7 @@ var WatchList = class {
   create(user) {
     const error = idError("user", user);
     if (error) return new ValueStore({ user, state: "unknown", error });
-    const store = new ValueStore(loading(user), (active) => {
+    const store = new ValueStore(loading2(user), (active) => {
       if (active) this.wanted.set(user, store);
       else this.wanted.delete(user);
       this.task.request();
@@ -1561,7 +1648,7 @@ var WatchList = class {
     for (const [user, store] of this.listed) {
       if (sent.has(user)) continue;
       this.listed.delete(user);
-      store.set(loading(user));
+      store.set(loading2(user));
     }
     if (!overflows) return;
     if (this.longestTaken + 1 < refused.length) this.task.request();
@@ -1595,11 +1682,15 @@ var MusterClient = class {
       onFrame: options.onFrame,
       onWelcome: (node) => this.onWelcome(node),
       onPush: (push) => this.onPush(push),
-      onNewToken: () => this.rooms.onNewToken()
+      onNewToken: () => {
+        this.rooms.onNewToken();
+        this.followList.onNewToken();
+      }
     });
     const outbox = this.outbox = new Outbox(socket);
     this.connection = socket.state;
     this.watchList = new WatchList(socket);
+    this.followList = new FollowList(socket);
     this.rooms = new Rooms(socket);
     this.inbox = this.inboxStore = new InboxStore(socket, api);
     this.threads = new Threads({ socket, api, outbox, onRead: (thread, seq) => this.inboxStore.onRead(thread, seq) });
@@ -1613,7 +1704,15 @@ var MusterClient = class {
       if (status !== "connected") this.rooms.onDisconnected();
       if (status !== "closed") return;
       leavePage();
-      for (const part of [this.watchList, this.threads, this.inboxStore, this.location, this.feed, this.awayTask]) {
+      for (const part of [
+        this.watchList,
+        this.followList,
+        this.threads,
+        this.inboxStore,
+        this.location,
+        this.feed,
+        this.awayTask
+      ]) {
         part?.stop();
       }
     });
@@ -1621,6 +1720,10 @@ var MusterClient = class {
   /** A user's presence. The user is watched for as long as the store has a subscriber. */
   presence(user) {
     return this.watchList.get(user);
+  }
+  /** Where a rider is. They are followed for as long as the store has a subscriber, and the token lists them. */
+  follow(rider) {
+    return this.followList.get(rider);
   }
   /** Who is in a room, and their states. You are in it for as long as the store has a subscriber. */
   room(name) {
@@ -1691,7 +1794,15 @@ var MusterClient = class {
   onWelcome(node) {
     this.http.prefer(node);
     this.awayTask.restart();
-    for (const part of [this.watchList, this.location, this.rooms, this.threads, this.inboxStore, this.feed]) {
+    for (const part of [
+      this.watchList,
+      this.followList,
+      this.location,
+      this.rooms,
+      this.threads,
+      this.inboxStore,
+      this.feed
+    ]) {
       part?.onWelcome();
     }
   }
@@ -1703,6 +1814,11 @@ var MusterClient = class {
       case "nearby":
         this.location.onPush(push.friends, push.gone);
         break;
+      case "rider": {
+        const { rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended } = push;
+        this.followList.onPush({ rider, online, latitude, longitude, lastPingAt, positionAt, accuracy, ended });
+        break;
+      }
       case "room":
         this.rooms.onPush(push);
         break;
@@ -1892,8 +2008,8 @@ function startPeople(muster2, me, open) {
     open({ title, thread });
   });
 }
-function describe({ state, status, lastSeen, loading: loading2, error }) {
-  if (error || loading2) return error?.message ?? "\u2026";
+function describe({ state, status, lastSeen, loading: loading3, error }) {
+  if (error || loading3) return error?.message ?? "\u2026";
   if (state === "unknown") return "not a friend yet";
   const when = lastSeen && shortTime(lastSeen);
   return [state === "offline" && when ? `last seen ${when}` : state, status].filter(Boolean).join(" \xB7 ");
@@ -2035,13 +2151,13 @@ function showMessages(thread, me) {
   resizes.observe(byId("chat"));
   document.addEventListener("visibilitychange", markReadIfSeen);
   byId("older").onclick = () => attempt("chat-problem", thread.loadOlder);
-  const stop = follow(thread, ({ loading: loading2, messages, pending, hasOlder, error }) => {
+  const stop = follow(thread, ({ loading: loading3, messages, pending, hasOlder, error }) => {
     showStored(messages);
     showPending(pending);
     byId("older").hidden = !hasOlder;
     byId("chat-problem").textContent = error?.message ?? "";
     const empty = messages.length + pending.length === 0 && !error;
-    byId("no-messages").textContent = !empty ? "" : loading2 ? "Loading\u2026" : "No messages yet. Say hello.";
+    byId("no-messages").textContent = !empty ? "" : loading3 ? "Loading\u2026" : "No messages yet. Say hello.";
     markReadIfSeen();
   });
   return () => {

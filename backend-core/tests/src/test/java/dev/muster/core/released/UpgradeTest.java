@@ -29,7 +29,6 @@ import java.util.concurrent.Callable;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -147,7 +146,9 @@ class UpgradeTest {
                 service.send("PUT", "/v1/riders/r/tags", "{'tags':['van']}").status(),
                 service.send("PATCH", "/v1/riders/r", "{'status':'busy'}").status());
         long now = Instant.now().getEpochSecond();
-        assertThat(Stream.of(-2_400, 0, -1_800, -1_200, -600)).allMatch(ago -> track.apply("r", "lat=1&lon=1&accuracy=5&timestamp=" + (now + ago)).contains("true"));
+        assertThat(Stream.of(-2_400, 0, -1_800, -1_200, -600))
+                .allMatch(ago -> track.apply("r", "lat=1&lon=1&accuracy=5&timestamp=" + (now + ago))
+                        .contains("true"));
         LocalDate today = LocalDate.now(ZoneOffset.UTC);
         assertThat(released.service()
                         .get("/v1/riders/r/active-time?from=" + today.minusDays(1) + "&to=" + today)
