@@ -42,7 +42,6 @@ import dev.muster.core.repair.sweep.SweepScheduler;
 import dev.muster.core.report.EventRecorder;
 import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeInfo;
-import dev.muster.core.riders.CrossingJournal;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.store.DurableStore;
@@ -53,7 +52,6 @@ import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
-import dev.muster.core.zones.Zones;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Collections;
@@ -137,22 +135,8 @@ public final class Engine implements ApiBackend {
         lookups = new Lookups(stores, fences, membership.context(), settings, loop, telemetry);
         events = new NodeEvents(
                 receivers.events(), live, this::sweepForEvents, fences, membership, loop, telemetry, settings);
-        Zones zones = new Zones(durable.zones(), bus, membership.clock(), loop, telemetry, settings.zones);
-        riders = new Riders(
-                new Riders.Ports(
-                        live.lanes(),
-                        durable.riders(),
-                        zones,
-                        bus,
-                        lookups.indexer::seen,
-                        events.sink,
-                        events.crossings,
-                        live.endsWithTheProcess() ? new CrossingJournal(durable.archive()) : null),
-                fences,
-                membership,
-                loop,
-                telemetry,
-                settings.riders);
+        riders = Wiring.riders(
+                stores, bus, lookups.indexer::seen, events, fences, membership, loop, telemetry, settings);
         Webhook.Receiver receiver = receivers.notifications();
         webhook = receiver == null
                 ? null
@@ -190,7 +174,7 @@ public final class Engine implements ApiBackend {
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 events.leasesIn(live),
-                new Wiring.Durable(stores, fences, zones),
+                new Wiring.Durable(stores, fences, riders.zones()),
                 Wiring.settleHandler(
                         live,
                         durable,

@@ -7,6 +7,7 @@ import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.events.EventSink;
 import dev.muster.core.events.Transitions;
+import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
@@ -23,6 +24,8 @@ import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.AccountRepairer;
 import dev.muster.core.repair.sweep.SweepStore;
+import dev.muster.core.riders.CrossingJournal;
+import dev.muster.core.riders.Riders;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
@@ -37,7 +40,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the parts that a node and an attachment both need over the stores. */
+/** Builds parts over the stores, for a node or an attachment. */
 final class Wiring {
     /** The stores, with what a process keeps of the durable one. */
     record Durable(Stores stores, Fences fences, Zones zones) {}
@@ -114,6 +117,29 @@ final class Wiring {
                         ? List.of()
                         : new UserDataSites(live, durable.stores().durable(), bus).all(kept.audit(), kept.sweeps()),
                 kept);
+    }
+
+    static Riders riders(
+            Stores stores,
+            TypedBus bus,
+            Consumer<UserId> seen,
+            NodeEvents events,
+            Fences fences,
+            Membership membership,
+            Loop loop,
+            Telemetry telemetry,
+            Settings settings) {
+        DurableStore durable = stores.durable();
+        Riders.Ports ports = new Riders.Ports(
+                stores.live().lanes(),
+                durable.riders(),
+                new Zones(durable.zones(), bus, membership.clock(), loop, telemetry, settings.zones),
+                bus,
+                seen,
+                events.sink,
+                events.crossings,
+                stores.live().endsWithTheProcess() ? new CrossingJournal(durable.archive()) : null);
+        return new Riders(ports, fences, membership, loop, telemetry, settings.riders);
     }
 
     static Fences fences(Stores stores, TypedBus bus, Loop loop, Clock clock, Telemetry telemetry) {

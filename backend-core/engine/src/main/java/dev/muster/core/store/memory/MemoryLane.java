@@ -4,10 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.geo.Distance;
-import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Position;
 import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Crossings;
@@ -15,14 +12,10 @@ import dev.muster.core.riders.DroppedReport;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.Tags;
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -33,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +34,12 @@ final class MemoryLane implements RiderLane {
     private final Map<UserId, Ping> latest = new HashMap<>();
     private final NavigableSet<Ping> byTime =
             new TreeSet<>(Comparator.comparing(Ping::at).thenComparing(Ping::rider));
-    private final NavigableSet<Ping> indexed =
-            new TreeSet<>(Comparator.comparing(Ping::onlineUntil).thenComparing(Ping::rider));
-    private final Long2ObjectMap<Set<Ping>> byCell = new Long2ObjectOpenHashMap<>();
+
     private final Map<String, Ping> queue = new LinkedHashMap<>();
     private final Set<Crossings> crossings = new LinkedHashSet<>();
     private final Set<Ping> late = new LinkedHashSet<>();
     private final MemoryTags tags = new MemoryTags();
+    private final MemoryRiderIndex index = new MemoryRiderIndex(tags);
 
     /** Newest first for each rider, and the riders by their newest, oldest first. */
     private final Map<UserId, List<DroppedReport>> drops = new LinkedHashMap<>();
@@ -109,7 +100,7 @@ final class MemoryLane implements RiderLane {
     public synchronized CompletableFuture<Void> setTags(List<Tags.OfRider> some) {
         for (Tags.OfRider each : some) {
             Ping ping = latest.get(each.rider());
-            tags.set(each, ping != null && indexed.contains(ping) && isFree(ping));
+            tags.set(each, ping != null && index.hasAsFree(ping));
         }
         return Futures.done();
     }
@@ -170,8 +161,8 @@ final class MemoryLane implements RiderLane {
 
     @Override
     public synchronized CompletableFuture<Tidied> tidy(Instant now) {
-        List<Ping> lapsed = lapsed(now).toList();
-        lapsed.forEach(this::unindex);
+        List<Ping> lapsed = index.lapsed(now).toList();
+        lapsed.forEach(index::remove);
         drops.entrySet().stream()
                 .takeWhile(each -> !each.getValue().get(0).at().plus(KEPT).isAfter(now))
                 .map(Map.Entry::getKey)
@@ -189,25 +180,14 @@ final class MemoryLane implements RiderLane {
     public synchronized CompletableFuture<Summary> summary(Instant now, int most) {
         return completedFuture(new Summary(
                 whole,
-                indexed.size() - lapsed(now).count(),
+                index.countOnline(now),
                 (long) queue.size() + late.size(),
-                indexed.descendingSet().stream()
-                        .limit(most)
-                        .filter(ping -> ping.isOnlineAt(now))
-                        .toList()));
+                index.online(now).limit(most).toList()));
     }
 
     @Override
     public synchronized CompletableFuture<Optional<List<Ping>>> search(Search search) {
-        List<Ping> found = new ArrayList<>();
-        for (long cell : search.cells()) {
-            for (Ping ping : byCell.getOrDefault(cell, Set.of())) {
-                if (matches(ping, search)) {
-                    found.add(ping);
-                }
-            }
-        }
-        return completedFuture(whole ? Optional.of(found) : Optional.empty());
+        return completedFuture(whole ? Optional.of(index.search(search)) : Optional.empty());
     }
 
     @Override
@@ -219,30 +199,25 @@ final class MemoryLane implements RiderLane {
                         ? Optional.empty()
                         : Optional.of(riders.stream()
                                 .map(rider -> requireNonNull(latest.get(rider)))
-                                .filter(ping -> matches(ping, search))
+                                .filter(ping -> index.matches(ping, search))
                                 .toList()));
     }
 
     @Override
     public synchronized CompletableFuture<Listing> list(
             Tags wanted, @Nullable RiderStatus status, Instant now, int most) {
-        List<Ping> found = indexed.descendingSet().stream()
+        List<Ping> found = index.online(now)
                 .limit(MAX_LISTED_FROM)
-                .takeWhile(ping -> ping.isOnlineAt(now))
                 .filter(ping -> (status == null || ping.status() == status)
                         && tags.of(ping.rider()).hasAll(wanted))
                 .limit(most)
                 .toList();
-        return completedFuture(new Listing(
-                found, found.size() < most && indexed.size() - lapsed(now).count() > MAX_LISTED_FROM));
+        return completedFuture(new Listing(found, found.size() < most && index.countOnline(now) > MAX_LISTED_FROM));
     }
 
     @Override
     public synchronized CompletableFuture<Map<Long, Long>> counts() {
-        return completedFuture(byCell.long2ObjectEntrySet().stream()
-                .filter(cell -> Hexes.resolution(cell.getLongKey()) == COUNTED_AT)
-                .collect(Collectors.toMap(Long2ObjectMap.Entry::getLongKey, cell ->
-                        (long) cell.getValue().size())));
+        return completedFuture(index.counts());
     }
 
     @Override
@@ -271,20 +246,11 @@ final class MemoryLane implements RiderLane {
     }
 
     synchronized void clear() {
-        Stream.of(latest, byCell, queue, drops).forEach(Map::clear);
-        Stream.of(byTime, indexed, crossings, late).forEach(Set::clear);
+        Stream.of(latest, queue, drops).forEach(Map::clear);
+        Stream.of(byTime, crossings, late).forEach(Set::clear);
+        index.clear();
         tags.clear();
         whole = false;
-    }
-
-    private boolean matches(Ping ping, Search search) {
-        Filter filter = search.filter();
-        Position position = requireNonNull(ping.location()).position();
-        return (filter.busyToo() || !ping.busy())
-                && (filter.tags().isEmpty() || tags.of(ping.rider()).hasAll(filter.tags()))
-                && (filter.within() == null || filter.within().contains(position))
-                && Distance.meters(search.from(), position) <= search.meters()
-                && ping.isOnlineAt(search.now());
     }
 
     private static <T> boolean append(Set<T> entries, T entry, int most) {
@@ -295,31 +261,12 @@ final class MemoryLane implements RiderLane {
         return hasRoom;
     }
 
-    private static boolean isFree(Ping ping) {
-        return ping.status() == RiderStatus.ONLINE && ping.location() != null;
-    }
-
-    private static List<Long> cellsOf(Ping ping) {
-        return ping.location() == null ? List.of() : ping.location().cells();
-    }
-
-    private Stream<Ping> lapsed(Instant now) {
-        return indexed.stream().takeWhile(ping -> !ping.isOnlineAt(now));
-    }
-
     private void store(Ping ping) {
         forget(ping.rider());
         latest.put(ping.rider(), ping);
         byTime.add(ping);
         if (ping.online()) {
-            indexed.add(ping);
-            if (isFree(ping)) {
-                tags.group(ping.rider());
-            }
-            for (long cell : cellsOf(ping)) {
-                byCell.computeIfAbsent(cell, empty -> Collections.newSetFromMap(new IdentityHashMap<>(2)))
-                        .add(ping);
-            }
+            index.add(ping);
         }
     }
 
@@ -327,17 +274,7 @@ final class MemoryLane implements RiderLane {
         Ping before = latest.remove(rider);
         if (before != null) {
             byTime.remove(before);
-            unindex(before);
-        }
-    }
-
-    private void unindex(Ping ping) {
-        if (indexed.remove(ping)) {
-            tags.ungroup(ping.rider());
-            for (long cell : cellsOf(ping)) {
-                byCell.computeIfPresent(
-                        cell, (same, riders) -> riders.remove(ping) && riders.isEmpty() ? null : riders);
-            }
+            index.remove(before);
         }
     }
 }

@@ -1,5 +1,10 @@
 package dev.muster.core.store.redis;
 
+import static dev.muster.core.store.redis.LaneText.entry;
+import static dev.muster.core.store.redis.LaneText.fields;
+import static dev.muster.core.store.redis.LaneText.ping;
+import static dev.muster.core.store.redis.LaneText.pings;
+import static dev.muster.core.store.redis.LaneText.set;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -9,7 +14,6 @@ import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Crossings;
 import dev.muster.core.riders.DroppedReport;
-import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.Tags;
@@ -26,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,15 +60,11 @@ record RedisLane(
     private static final Box WORLD = new Box(-180, -90, 180, 90);
     private static final int WAIT_MILLIS = 50;
     private static final int WALKED_AT_ONCE = 1_000;
-    /** A score holds 53 bits exactly, and the low 52 of an H3 index tell the cells of a resolution apart. */
-    private static final long SCORE_BITS = (1L << 52) - 1;
-    /** The upper bits that every H3 index has at the counted resolution. */
-    private static final long COUNTED_HEADER = (1L << 59) | ((long) COUNTED_AT << 52);
 
     @Override
     public CompletableFuture<Optional<Ping>> read(UserId rider) {
         return redis.call(keys.latest(), (commands, key) -> commands.hget(key, rider.value()))
-                .thenApply(text -> Optional.ofNullable(text).map(RedisLane::ping));
+                .thenApply(text -> Optional.ofNullable(text).map(LaneText::ping));
     }
 
     @Override
@@ -120,7 +119,7 @@ record RedisLane(
                 : redis.call(keys.tags(), (commands, key) -> commands.hmget(key, ids))
                         .thenApply(found -> found.stream()
                                 .map(each -> each.getValueOrElse(","))
-                                .map(text -> Tags.parse(text.substring(text.indexOf(','))))
+                                .map(LaneText::tagsIn)
                                 .toList());
     }
 
@@ -185,7 +184,7 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Void> restore(List<Ping> pings) {
-        return run(RESTORE, pings.stream().flatMap(RedisLane::fields)).thenRun(() -> {});
+        return run(RESTORE, pings.stream().flatMap(LaneText::fields)).thenRun(() -> {});
     }
 
     @Override
@@ -210,12 +209,7 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Optional<List<Ping>>> search(Search search) {
-        return search(
-                search,
-                Hexes.resolution(search.cells().get(0)),
-                search.cells().stream()
-                        .map(cell -> cell & SCORE_BITS)
-                        .flatMap(score -> search.filter().busyToo() ? Stream.of(score, -score) : Stream.of(score)));
+        return search(search, Hexes.resolution(search.cells().get(0)), LaneText.scores(search));
     }
 
     @Override
@@ -260,12 +254,7 @@ record RedisLane(
     @Override
     public CompletableFuture<Map<Long, Long>> counts() {
         return redis.call(keys.counts(), (commands, key) -> commands.hgetall(key))
-                .thenApply(counts -> counts.entrySet().stream()
-                        .filter(cell -> !cell.getKey().equals("0"))
-                        .collect(Collectors.toMap(
-                                cell -> COUNTED_HEADER | Math.abs(Long.parseLong(cell.getKey())),
-                                cell -> Long.parseLong(cell.getValue()),
-                                Long::sum)));
+                .thenApply(LaneText::counts);
     }
 
     @Override
@@ -310,44 +299,12 @@ record RedisLane(
     private <T> CompletableFuture<List<T>> oldest(String queue, int most, Class<T> type) {
         return redis.call(queue, (commands, key) -> commands.zrange(key, 0, most - 1L))
                 .thenApply(entries -> entries.stream()
-                        .map(entry -> Json.read(entry.substring(entry.indexOf('\t') + 1), type))
+                        .map(entry -> LaneText.valueOf(entry, type))
                         .toList());
     }
 
     private CompletableFuture<Void> remove(String queue, Stream<String> entries) {
         String[] members = entries.toArray(String[]::new);
         return redis.run(queue, (commands, key) -> commands.zrem(key, members));
-    }
-
-    /** It is removed by its text, so a change to the JSON of these records needs a migration. */
-    private static String entry(UserId rider, Object value) {
-        return rider + "\t" + Json.write(value);
-    }
-
-    /** As {@code tags.lua} writes one. */
-    private static String set(Tags tags) {
-        return tags.isEmpty() ? "," : "," + tags + ",";
-    }
-
-    /** A ping as the arguments that {@code lane.lua} expects. */
-    private static Stream<Object> fields(Ping ping) {
-        List<Long> cells = ping.online() && ping.location() != null
-                ? ping.location().cells()
-                : Collections.nCopies(IndexedPosition.RESOLUTIONS.size(), 0L);
-        return Stream.concat(
-                Stream.of(
-                        ping.rider(),
-                        Json.write(ping),
-                        ping.at().toEpochMilli(),
-                        ping.online() ? ping.onlineUntil().toEpochMilli() : 0),
-                cells.stream().map(cell -> (ping.busy() ? -1 : 1) * (cell & SCORE_BITS)));
-    }
-
-    private static List<Ping> pings(ScriptReply texts) {
-        return texts.texts().stream().map(RedisLane::ping).toList();
-    }
-
-    private static Ping ping(String text) {
-        return Json.read(text, Ping.class);
     }
 }
