@@ -1,5 +1,7 @@
 package dev.muster.core.cli;
 
+import dev.muster.core.testing.WebhookReceiver;
+import dev.muster.core.testing.Shapes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -82,6 +84,24 @@ class RiderCommandsTest {
     }
 
     @Test
+    void traceAcrossAZoneGivesItsCrossingsAtAWebhookAndItsMovesOnAFollowersSocket() throws IOException {
+        try (TestDeployment withEvents = new TestDeployment()) {
+            WebhookReceiver receiver = new WebhookReceiver(withEvents.set("events.types", "zone"));
+            TestDeployment.Host host = withEvents.start("events");
+            host.service().send("PUT", "/v1/zones/middle", Shapes.box(-9.115, 38.705, -9.105, 38.715));
+            Client customer = host.dial()
+                    .hello(withEvents.muster("token", "--user", "ada", "--follow", "r,s").out().strip(), "phone")
+                    .send("{'type':'follow','riders':['r']}");
+            await().until(() -> customer.frames("rider").size() == 1);
+
+            assertThat(replay(withEvents, host, GPX, "--rider", "r").code()).isZero();
+
+            await().untilAsserted(() -> assertThat(receiver.consumer.events("zone")).map(event -> event.get("change").asText()).containsExactly("enter", "exit"));
+            await().untilAsserted(() -> assertThat(customer.frames("rider")).map(frame -> frame.path("latitude").asText()).containsExactly("", "38.7", "38.71", "38.72"));
+        }
+    }
+
+    @Test
     void badPointIsNamedAndTheRestAreSent() throws IOException {
         Cli result = replay(GPX.replace("38.71", "98.71"), "--rider", "r");
 
@@ -128,10 +148,16 @@ class RiderCommandsTest {
                 .startsWith("rider,date,seconds", "\"'=1,2\"," + day + ",7", "r0," + day + ",7");
         assertThat(report.apply("--json --from " + day).json().at("/days/0"))
                 .isEqualTo(Client.tree("{'rider':'=1,2','date':%s,'seconds':7}", day));
-        assertThat(report.apply("--from 01/02/2030").err()).contains("--from", "year first");
+        assertThat(report.apply("--rider r7 --from " + day + " --to " + day).out().lines()).containsExactly("rider,date,seconds", "r7," + day + ",7");
+assertThat(report.apply("--rider R7").err()).contains("No rider with this id");
+assertThat(report.apply("--from 01/02/2030").err()).contains("--from", "year first");
     }
 
     private Cli replay(String gpx, String as, String id) throws IOException {
+        return replay(deployment, node, gpx, as, id);
+    }
+
+    private static Cli replay(TestDeployment deployment, TestDeployment.Host node, String gpx, String as, String id) throws IOException {
         return deployment.muster(
                 "replay",
                 Files.writeString(deployment.folder().resolve("trace.gpx"), gpx).toString(),
