@@ -26,7 +26,7 @@ import dev.muster.core.ops.ZoneQueries;
 import dev.muster.core.model.ZoneName;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-/** Dispatch on a Redis whose users have only what the first release's manual gave them. */
+/** Dispatch on a Redis whose node has the manual's ACL, and whose viewer and operator have only the first release's. */
 class DispatchAclTest {
     private static final UserId RIDER = new UserId("r");
     private static final ZoneName ZONE = new ZoneName("z");
@@ -61,7 +61,6 @@ class DispatchAclTest {
                 .isSubsetOf("mget");
     }
 
-    private TestDeployment as(String user) {
-        return deployment.on(Acl.create(redis, user, Acl.asReleased(user)));
+    private TestDeployment as(String user) throws IOException { return deployment.on(Acl.create(redis, user, user.equals("muster-node") ? Acl.inTheManual(user) : Acl.asReleased(user)));
     }
 }
