@@ -52,8 +52,12 @@ record Column(int index, ColumnName name, List<String> values, Shape shape) {
         return values.stream().allMatch(value -> Shape.of(value) == shape);
     }
 
+    long distinct() {
+        return values.stream().distinct().count();
+    }
+
     boolean isConstant() {
-        return values.stream().distinct().count() == 1;
+        return distinct() == 1;
     }
 
     /** Whether each value is a number above the one before, by at most {@code maxStep}. */

@@ -114,7 +114,7 @@ final class IdColumns {
                 && isRowKey(one)
                 && candidates.size() > 2
                 && candidates.get(1).looksLike(candidates.get(2))
-                && one.values().stream().distinct().count() == one.values().size()) {
+                && one.distinct() == one.values().size()) {
             if (candidates.size() == 3 && one.name().isRowNumber()) {
                 return candidates.subList(1, 3);
             }
@@ -134,7 +134,7 @@ final class IdColumns {
         }
         List<Column> rest =
                 candidates.stream().filter(column -> column.index() > 1).toList();
-        if (rest.stream().anyMatch(third -> couldNumberRows(one, other, third))) {
+        if (rest.stream().anyMatch(third -> couldNumberRows(one, other, third) || couldBeRowKeys(one, other, third))) {
             throw ambiguous("Column " + one.label() + " could number the rows, or hold ids.", pairs(candidates));
         } else if (rest.stream().anyMatch(third -> isBetterMatch(third, one, other))) {
             throw ambiguous("The ids may not be in the first two columns.", pairs(candidates));
@@ -144,6 +144,18 @@ final class IdColumns {
                     List.of(List.of(one, other)));
         }
         return List.of(one, other);
+    }
+
+    /** A dump's keys come in any order. Each is used once, and the third column is too varied for weights and too short for times. */
+    private boolean couldBeRowKeys(Column first, Column second, Column third) {
+        return rows.size() >= MANY_ROWS
+                && first.distinct() == rows.size()
+                && second.looksLike(third)
+                && 5 * third.distinct() >= rows.size()
+                && (Math.abs(second.meanLength() - third.meanLength()) < 1
+                        || (2 * second.distinct() <= rows.size()
+                                && third.shape() == Shape.INTEGER
+                                && third.meanLength() < 9));
     }
 
     private boolean couldNumberRows(Column first, Column second, Column third) {

@@ -102,6 +102,7 @@ final class StatusColumns {
         private final Map<String, Long> counts = new LinkedHashMap<>();
         private boolean hasMore;
         private @Nullable String firstNegative;
+        private String negativeValue = "";
 
         Tally(int column) {
             this.column = column;
@@ -118,6 +119,7 @@ final class StatusColumns {
                 hasMore = true;
             }
             if (firstNegative == null && isNegative(row.cell(column))) {
+                negativeValue = row.cell(column).matches("[\\w.\\\\-]*") ? row.cell(column) : "VALUE";
                 firstNegative = "line " + row.line() + " has " + Json.write(shortened(row.cell(column)));
             }
         }
@@ -146,7 +148,11 @@ final class StatusColumns {
                             .map(count -> Json.write(shortened(count.getKey())) + " (" + count.getValue() + ")")
                             .collect(Collectors.joining(", "))
                     + (hasMore ? " and more" : "") + (firstNegative == null ? "" : "; " + firstNegative)
-                    + ". Choose the rows with --where " + name + "=" + example + ".";
+                    + ". Choose the rows with --where "
+                    + (kind == Kind.SET_IF_AGREED && hasMore
+                            ? "'" + name + "!=" + shortened(negativeValue) + "'"
+                            : name + "=" + example)
+                    + ".";
         }
 
         private boolean isNegative(String cell) {

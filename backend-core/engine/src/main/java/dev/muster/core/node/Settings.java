@@ -311,6 +311,7 @@ public final class Settings {
                         "longer than limits.fix-age (" + values.text("limits.fix-age") + ")"),
                 values.number("riders.queue", RiderLane.COUNT, Integer.MAX_VALUE) / RiderLane.COUNT,
                 fixAge,
+                values.number("limits.reports", 1, MANY),
                 values.number("limits.nearest", 1, 1_000),
                 values.number("limits.nearest-radius", 1, MAX_RADIUS_METERS));
     }

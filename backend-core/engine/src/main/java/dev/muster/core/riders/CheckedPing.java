@@ -62,6 +62,10 @@ record CheckedPing(
         return status == null;
     }
 
+    CheckedPing withoutPosition() {
+        return new CheckedPing(rider, status, reportedAt, null, null, null);
+    }
+
     boolean isOlderThan(Instant time) {
         return reportedAt != null && reportedAt.isBefore(time);
     }

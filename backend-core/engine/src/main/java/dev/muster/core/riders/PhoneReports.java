@@ -1,10 +1,13 @@
 package dev.muster.core.riders;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.DropReason;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.BackgroundWork;
 import java.time.Instant;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /**
  * Takes what phone apps report. They resend a refused report for days and hold the rest of their queue behind it, so one that
@@ -29,18 +33,20 @@ public final class PhoneReports {
     }
 
     /**
-     * Takes the reports of one request, oldest first, and gives whether any was accepted. It fails only for want of a store.
+     * Takes the reports of one request, oldest first, and gives whether any was accepted.
      *
      * @param unread why each of the request's other reports could not be read
      */
     public CompletableFuture<Boolean> take(UserId rider, List<PhoneReport> reports, List<DropReason> unread) {
+        if (reports.size() > context.settings().reports()) {
+            throw Refusal.pastLimit("reports in a request", context.settings().reports(), "limits.reports");
+        }
         Instant now = context.now().truncatedTo(ChronoUnit.MILLIS);
         List<DroppedReport> dropped = new ArrayList<>();
         unread.forEach(reason -> dropped.add(new DroppedReport(now, reason, null)));
-        List<CheckedPing> checked = reports.stream()
+        List<CheckedPing> checked = inOrder(reports.stream()
                 .map(report -> CheckedPing.of(rider, report, now))
-                .sorted(Comparator.comparing(CheckedPing::reportedAt, Comparator.nullsLast(Comparator.naturalOrder())))
-                .toList();
+                .toList());
         CompletableFuture<PingHandler.Outcome> last = completedFuture(new PingHandler.Outcome(null, null));
         for (CheckedPing report : checked) {
             last = last.thenCompose(before -> store(report, before, now).thenApply(outcome -> {
@@ -52,7 +58,22 @@ public final class PhoneReports {
         }
         return (checked.isEmpty() ? last : pings.secure(rider, last))
                 .thenCompose(secured -> record(rider, dropped))
-                .thenApply(recorded -> dropped.size() < reports.size() + unread.size());
+                .thenApply(recorded -> dropped.size() < checked.size() + unread.size());
+    }
+
+    /** Those that are dated by their arrival all came at once, so the one with the newest fix stands for them. */
+    private static List<CheckedPing> inOrder(List<CheckedPing> reports) {
+        Comparator<CheckedPing> byFix = Comparator.<CheckedPing, Boolean>comparing(report -> report.position() != null)
+                .thenComparing(report -> requireNonNullElse(report.fixAt(), Instant.MAX));
+        return Stream.concat(
+                        reports.stream()
+                                .filter(report -> report.reportedAt() != null)
+                                .sorted(Comparator.comparing(report -> requireNonNull(report.reportedAt()))),
+                        reports.stream()
+                                .filter(report -> report.reportedAt() == null)
+                                .reduce((one, later) -> byFix.compare(one, later) > 0 ? one : later)
+                                .stream())
+                .toList();
     }
 
     private CompletableFuture<PingHandler.Outcome> store(CheckedPing report, PingHandler.Outcome before, Instant now) {

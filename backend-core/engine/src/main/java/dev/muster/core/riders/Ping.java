@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param fixAt when the phone took {@code location}; null if that is {@code at}
  * @param accuracy of {@code location}, in metres
  * @param zones those that the rider has entered and not left
- * @param reportedAt the time that a phone with a fast clock gave in place of {@code at}, by which a resend is known
+ * @param futureTimes the last few times that a phone with a fast clock gave, by which its resends are known
+ * @param freed whether the last explicit ping only ended {@code busy}, so that it may be repeated
  */
 public record Ping(
         UserId rider,
@@ -36,19 +37,15 @@ public record Ping(
         @Nullable Instant fixAt,
         @Nullable Double accuracy,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ZoneName> zones,
-        @Nullable Instant reportedAt) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Instant> futureTimes,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean freed) {
 
     public Ping {
         zones = requireNonNullElse(zones, List.of());
+        futureTimes = requireNonNullElse(futureTimes, List.of());
     }
 
-    static Ping of(
-            UserId rider,
-            Instant at,
-            RiderStatus status,
-            @Nullable RiderFix fix,
-            @Nullable Instant reportedAt,
-            RiderSettings settings) {
+    static Ping of(UserId rider, Instant at, RiderStatus status, @Nullable RiderFix fix, RiderSettings settings) {
         boolean online = status != RiderStatus.OFFLINE;
         return new Ping(
                 rider,
@@ -61,15 +58,16 @@ public record Ping(
                 fix == null || fix.at().equals(at) ? null : fix.at(),
                 fix == null ? null : fix.accuracy(),
                 List.of(),
-                reportedAt);
+                List.of(),
+                false);
     }
 
     public static Ping online(UserId rider, Instant at, Position position, RiderSettings settings) {
-        return of(rider, at, RiderStatus.ONLINE, new RiderFix(IndexedPosition.at(position), at, null), null, settings);
+        return of(rider, at, RiderStatus.ONLINE, new RiderFix(IndexedPosition.at(position), at, null), settings);
     }
 
     public static Ping offline(UserId rider, Instant at, @Nullable IndexedPosition location) {
-        return new Ping(rider, at, false, location, at, at, false, null, null, List.of(), null);
+        return new Ping(rider, at, false, location, at, at, false, null, null, List.of(), List.of(), false);
     }
 
     /** The channel on which each of a rider's pings is published. */
@@ -78,7 +76,30 @@ public record Ping(
     }
 
     Ping inZones(List<ZoneName> names) {
-        return new Ping(rider, at, online, location, earnsUntil, onlineUntil, busy, fixAt, accuracy, names, reportedAt);
+        return new Ping(
+                rider, at, online, location, earnsUntil, onlineUntil, busy, fixAt, accuracy, names, futureTimes, freed);
+    }
+
+    Ping remembering(List<Instant> times, boolean wasFreed) {
+        return new Ping(
+                rider, at, online, location, earnsUntil, onlineUntil, busy, fixAt, accuracy, zones, times, wasFreed);
+    }
+
+    /** An online ping again, a millisecond later and with the same ends. So it changes the rider, but is no sign of life. */
+    Ping amended(@Nullable RiderFix fix, boolean isBusy) {
+        return new Ping(
+                rider,
+                at.plusMillis(1),
+                true,
+                fix == null ? null : fix.location(),
+                earnsUntil,
+                onlineUntil,
+                isBusy,
+                fix == null ? null : fix.at(),
+                fix == null ? null : fix.accuracy(),
+                zones,
+                futureTimes,
+                freed || (busy && !isBusy));
     }
 
     public boolean isOnlineAt(Instant now) {

@@ -17,6 +17,7 @@ import dev.muster.core.model.ZoneName;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.text.Durations;
+import dev.muster.core.zones.Zones;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -145,10 +146,12 @@ public final class PingHandler {
             CheckedPing report, @Nullable Instant liveAt, @Nullable Ping latest) {
         PingRules.Decision decision = rules.decide(report, latest, context.now());
         if (decision instanceof PingRules.Late late) {
-            return lateFixes.get(RiderLane.of(report.rider())).add(late.ping()).thenApply(dropped -> {
-                context.telemetry().count(Count.PINGS_LATE, dropped.isEmpty() ? 1 : 0);
-                return Optional.of(new Outcome(latest, dropped.orElse(null)));
-            });
+            return late.moved() == null
+                    ? saveLate(late.ping(), latest)
+                    : put(late.moved(), liveAt, latest)
+                            .thenCompose(moved -> moved.isEmpty()
+                                    ? completedFuture(Optional.empty())
+                                    : saveLate(late.ping(), moved.get()));
         }
         if (!(decision instanceof PingRules.Next next)) {
             return dropped(latest, ((PingRules.Drop) decision).reason());
@@ -157,13 +160,18 @@ public final class PingHandler {
         } else if (next.ping().online() && next.ping().location() == null && !context.isUpgraded()) {
             return dropped(latest, DropReason.NO_POSITION);
         }
-        return ports.zones()
-                .stillExisting(latest == null ? List.of() : latest.zones())
-                .thenCompose(before -> put(inZones(next.ping(), before), before, liveAt, latest))
-                .thenApply(stored -> {
-                    context.telemetry()
-                            .count(Count.POSITIONS_IGNORED, stored.isPresent() && next.keptPosition() ? 1 : 0);
-                    return stored.map(ping -> new Outcome(ping, null));
+        return put(next.ping(), liveAt, latest).thenApply(stored -> {
+            context.telemetry().count(Count.POSITIONS_IGNORED, stored.isPresent() && next.keptPosition() ? 1 : 0);
+            return stored.map(ping -> new Outcome(ping, null));
+        });
+    }
+
+    private CompletableFuture<Optional<Outcome>> saveLate(Ping late, @Nullable Ping latest) {
+        return context.loop()
+                .call(() -> lateFixes.get(RiderLane.of(late.rider())).add(late))
+                .thenApply(dropped -> {
+                    context.telemetry().count(Count.PINGS_LATE, dropped.isEmpty() ? 1 : 0);
+                    return Optional.of(new Outcome(latest, dropped.orElse(null)));
                 });
     }
 
@@ -171,13 +179,20 @@ public final class PingHandler {
         return completedFuture(Optional.of(new Outcome(latest, reason)));
     }
 
-    /** A rough fix must be further past an edge, since it may be that far out. */
-    private Ping inZones(Ping ping, List<ZoneName> before) {
-        double margin = Math.max(ports.zones().settings().marginMeters(), requireNonNullElse(ping.accuracy(), 0.0));
-        return ping.inZones(
-                ping.location() == null
-                        ? before
-                        : ports.zones().index().after(before, ping.location().position(), margin));
+    /** Finds the zones that the rider is in after a ping, and stores it. Empty if it was overtaken. */
+    private CompletableFuture<Optional<Ping>> put(Ping next, @Nullable Instant liveAt, @Nullable Ping latest) {
+        Zones zones = ports.zones();
+        return zones.stillExisting(latest == null ? List.of() : latest.zones()).thenCompose(before -> {
+            List<ZoneName> after = next.location() == null
+                    ? before
+                    : zones.index()
+                            .after(
+                                    before,
+                                    next.location().position(),
+                                    zones.settings().marginMeters(),
+                                    requireNonNullElse(next.accuracy(), 0.0));
+            return put(next.inZones(after), before, liveAt, latest);
+        });
     }
 
     private CompletableFuture<Optional<Ping>> put(

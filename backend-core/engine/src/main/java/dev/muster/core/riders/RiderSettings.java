@@ -11,6 +11,7 @@ import java.time.ZoneId;
  * @param keep how long pings are kept before only their daily totals are
  * @param queue how many unsaved pings one lane holds
  * @param fixAge the oldest that a fix may be
+ * @param reports the most in one request of a phone app
  * @param nearest the most riders, and {@code nearestMeters} the widest radius, of one search
  */
 public record RiderSettings(
@@ -20,6 +21,7 @@ public record RiderSettings(
         Duration keep,
         int queue,
         Duration fixAge,
+        int reports,
         int nearest,
         int nearestMeters) {
     public static final Duration LONGEST_WINDOW = Duration.ofDays(1);

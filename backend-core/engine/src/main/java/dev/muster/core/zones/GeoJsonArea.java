@@ -12,7 +12,6 @@ import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.LinearRing;
 import org.locationtech.jts.geom.Polygon;
 import org.locationtech.jts.geom.util.AffineTransformation;
-import org.locationtech.jts.operation.overlayng.OverlayNGRobust;
 import org.locationtech.jts.operation.valid.IsValidOp;
 import org.locationtech.jts.operation.valid.TopologyValidationError;
 
@@ -28,7 +27,7 @@ final class GeoJsonArea {
 
     private static final int TURN = 360;
 
-    /** A part that reaches past this longitude is copied to the far side of the antimeridian, so that it has no edge there. */
+    /** A part that reaches past this longitude is copied to the far side of the antimeridian, for the points near it there. */
     static final int COPIED_PAST = 170;
 
     /** Each is a list of rings, and each ring a list of positions. */
@@ -45,20 +44,29 @@ final class GeoJsonArea {
                 .sum();
     }
 
-    /** In longitude and latitude. Parts that touch or overlap are joined. */
-    Geometry geometry() {
-        List<Geometry> parts = new ArrayList<>();
+    /**
+     * In longitude and latitude. Parts may touch or overlap. They are not joined, since a grid of them has far more corners than
+     * points.
+     *
+     * @param check false for a shape that was checked before it was stored
+     */
+    List<Polygon> parts(boolean check) {
+        List<Polygon> parts = new ArrayList<>();
         for (int i = 0; i < polygons.size(); i++) {
-            Polygon part = polygon(polygons.get(i), polygons.size() == 1 ? "the polygon" : "polygon " + (i + 1));
+            String name = polygons.size() == 1 ? "the polygon" : "polygon " + (i + 1);
+            Polygon part = polygon(polygons.get(i), name);
+            if (check) {
+                checkValid(part, name);
+            }
             parts.add(part);
             if (part.getEnvelopeInternal().getMaxX() > COPIED_PAST) {
-                parts.add(shifted(part, -TURN));
+                parts.add((Polygon) shifted(part, -TURN));
             }
             if (part.getEnvelopeInternal().getMinX() < -COPIED_PAST) {
-                parts.add(shifted(part, TURN));
+                parts.add((Polygon) shifted(part, TURN));
             }
         }
-        return parts.size() == 1 ? parts.get(0) : OverlayNGRobust.union(parts);
+        return parts;
     }
 
     private static List<JsonNode> polygonsOf(JsonNode json) {
@@ -99,7 +107,10 @@ final class GeoJsonArea {
                     - hole.getEnvelopeInternal().centre().x;
             holes[i] = (LinearRing) shifted(hole, TURN * Math.rint(apart / TURN));
         }
-        Polygon polygon = FACTORY.createPolygon(shell, holes);
+        return FACTORY.createPolygon(shell, holes);
+    }
+
+    private static void checkValid(Polygon polygon, String name) {
         TopologyValidationError error = new IsValidOp(polygon).getValidationError();
         if (error != null) {
             throw Refusal.badInput(String.format(
@@ -110,7 +121,6 @@ final class GeoJsonArea {
                     Math.IEEEremainder(error.getCoordinate().x, TURN),
                     error.getCoordinate().y));
         }
-        return polygon;
     }
 
     private static LinearRing ring(JsonNode positions, String name) {

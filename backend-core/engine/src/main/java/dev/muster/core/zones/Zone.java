@@ -39,21 +39,17 @@ public final class Zone {
     private final List<ZonePart> parts;
     private final Map<Integer, Optional<List<Long>>> covers = new ConcurrentHashMap<>(2);
 
-    /** Refuses a shape that is not valid. */
-    Zone(ZoneName name, long version, GeoJsonArea area) {
+    Zone(ZoneName name, long version, int points, List<Polygon> polygons) {
         this.name = name;
         this.version = version;
-        points = area.points();
-        parts = polygonsOf(area.geometry())
-                .map(polygon -> new ZonePart(name, polygon))
-                .toList();
+        this.points = points;
+        parts = polygons.stream().map(polygon -> new ZonePart(name, polygon)).toList();
     }
 
+    /** For a shape that was checked before it was stored. */
     public static Zone of(ZoneStore.Stored stored) {
-        return new Zone(
-                stored.zone(),
-                stored.version(),
-                new GeoJsonArea(Json.read(requireNonNull(stored.geoJson()), JsonNode.class)));
+        GeoJsonArea area = new GeoJsonArea(Json.read(requireNonNull(stored.geoJson()), JsonNode.class));
+        return new Zone(stored.zone(), stored.version(), area.points(), area.parts(false));
     }
 
     public ZoneName name() {
@@ -75,6 +71,12 @@ public final class Zone {
     /** A point on the edge is inside. */
     public boolean contains(Position position) {
         return parts.stream().anyMatch(part -> part.contains(position));
+    }
+
+    /** Whether a ring of points this far round the position is all inside, in whichever parts. */
+    boolean surrounds(Position position, double meters) {
+        return Arrays.stream(ZonePart.circle(position, meters).getCoordinates())
+                .allMatch(point -> parts.stream().anyMatch(part -> part.contains(point)));
     }
 
     /** A zone that crosses the antimeridian has every longitude. */

@@ -6,7 +6,9 @@ import dev.muster.core.geo.Box;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ZoneName;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
@@ -65,23 +67,31 @@ public final class ZoneIndex {
      * inside it, and left it when they are more than that outside. So a position that jitters across an edge changes nothing.
      *
      * @param before those that they were in. One that is not in this index stays
+     * @param accuracy of the position, or 0. One that is worse than the margin takes its place, however small the zone
      */
-    public synchronized List<ZoneName> after(List<ZoneName> before, Position position, double margin) {
+    public synchronized List<ZoneName> after(List<ZoneName> before, Position position, double margin, double accuracy) {
         if (byName.isEmpty()) {
             return before;
         }
         Set<ZoneName> now = new TreeSet<>();
         for (ZoneName name : before) {
             Zone zone = byName.get(name);
-            if (zone == null || zone.parts().stream().anyMatch(part -> part.isWithin(margin, position))) {
+            if (zone == null
+                    || zone.parts().stream().anyMatch(part -> part.isWithin(Math.max(margin, accuracy), position))) {
                 now.add(name);
             }
         }
+        Map<ZoneName, Double> needed = new HashMap<>();
         for (ZonePart part : partsAt(position)) {
-            if (!now.contains(part.zone) && part.containsWithMargin(position, margin)) {
-                now.add(part.zone);
+            if (!now.contains(part.zone) && part.contains(position)) {
+                needed.merge(part.zone, accuracy > margin ? accuracy : Math.min(margin, part.widestMargin), Math::max);
             }
         }
+        needed.forEach((name, meters) -> {
+            if (meters == 0 || requireNonNull(byName.get(name)).surrounds(position, meters)) {
+                now.add(name);
+            }
+        });
         return List.copyOf(now);
     }
 

@@ -2,7 +2,6 @@ package dev.muster.core.zones;
 
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ZoneName;
-import org.locationtech.jts.algorithm.construct.MaximumInscribedCircle;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
@@ -22,18 +21,27 @@ final class ZonePart {
     final Polygon polygon;
     final Envelope envelope;
     private final PreparedGeometry prepared;
-    private volatile double depthMeters = Double.NaN;
+
+    /** The most that a rider must be inside it to have entered: a third of a strip's width, or a sixth of a square's. Some point of any shape is deeper. */
+    final double widestMargin;
 
     ZonePart(ZoneName zone, Polygon polygon) {
         this.zone = zone;
         this.polygon = polygon;
         envelope = polygon.getEnvelopeInternal();
         prepared = PreparedGeometryFactory.prepare(polygon);
+        Geometry inMeters = AffineTransformation.scaleInstance(
+                        METERS_PER_DEGREE * Math.cos(Math.toRadians(envelope.centre().y)), METERS_PER_DEGREE)
+                .transform(polygon);
+        widestMargin = 2 * inMeters.getArea() / inMeters.getLength() / 3;
     }
 
     /** A point on the edge is inside. */
     boolean contains(Position position) {
-        Coordinate point = new Coordinate(position.longitude(), position.latitude());
+        return contains(new Coordinate(position.longitude(), position.latitude()));
+    }
+
+    boolean contains(Coordinate point) {
         return envelope.contains(point) && prepared.intersects(GeoJsonArea.FACTORY.createPoint(point));
     }
 
@@ -44,14 +52,6 @@ final class ZonePart {
     boolean isWithin(double meters, Position position) {
         return contains(position)
                 || (envelope.intersects(around(position, meters)) && prepared.intersects(circle(position, meters)));
-    }
-
-    /** Whether the position is this far from every edge. A part that is too small for that asks for half of its own depth. */
-    boolean containsWithMargin(Position position, double meters) {
-        return contains(position)
-                && (meters == 0
-                        || prepared.containsProperly(circle(position, meters))
-                        || (depth() / 2 < meters && prepared.containsProperly(circle(position, depth() / 2))));
     }
 
     /** A box that holds every point within some metres. Near a pole it has every longitude. */
@@ -67,23 +67,10 @@ final class ZonePart {
                         centre.latitude() + north);
     }
 
-    private static Geometry circle(Position centre, double meters) {
+    static Geometry circle(Position centre, double meters) {
         GeometricShapeFactory shapes = new GeometricShapeFactory(GeoJsonArea.FACTORY);
         shapes.setEnvelope(around(centre, meters));
         shapes.setNumPoints(POINTS_OF_A_CIRCLE);
         return shapes.createEllipse();
-    }
-
-    /** The radius of the largest circle that fits inside. */
-    private double depth() {
-        if (Double.isNaN(depthMeters)) {
-            Geometry inMeters = AffineTransformation.scaleInstance(
-                            METERS_PER_DEGREE * Math.cos(Math.toRadians(envelope.centre().y)), METERS_PER_DEGREE)
-                    .transform(polygon);
-            // A sliver's area over its outline is about its depth, so this tolerance suits any shape.
-            depthMeters = MaximumInscribedCircle.getRadiusLine(inMeters, inMeters.getArea() / inMeters.getLength() / 4)
-                    .getLength();
-        }
-        return depthMeters;
     }
 }

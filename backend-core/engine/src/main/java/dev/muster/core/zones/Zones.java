@@ -37,6 +37,9 @@ public final class Zones {
     private static final Topic<ZoneStore.Stored> CHANGES = new Topic<>("zones", ZoneStore.Stored.class);
     private static final int READ_AT_ONCE = 64;
 
+    /** Checking that no two edges cross can take the square of their number, so a shape of more points has another thread. */
+    private static final int CHECKED_ON_THE_LOOP = 500;
+
     private final ZoneStore store;
     private final TypedBus bus;
     private final Clock clock;
@@ -90,12 +93,18 @@ public final class Zones {
                         known -> {
                             GeoJsonArea area = new GeoJsonArea(geoJson);
                             checkLimits(name, area.points());
-                            Zone zone = new Zone(name, nextVersion(name), area);
-                            ZoneStore.Stored stored = new ZoneStore.Stored(name, zone.version(), Json.write(geoJson));
                             writing.put(name, area.points());
-                            return loop.on(store.put(stored))
-                                    .whenComplete((written, failure) -> writing.remove(name))
-                                    .thenCompose(written -> {
+                            ZoneStore.Stored stored =
+                                    new ZoneStore.Stored(name, nextVersion(name), Json.write(geoJson));
+                            Supplier<Zone> checked =
+                                    () -> new Zone(name, stored.version(), area.points(), area.parts(true));
+                            CompletableFuture<Zone> valid = area.points() <= CHECKED_ON_THE_LOOP
+                                    ? CompletableFuture.supplyAsync(checked, loop)
+                                    : CompletableFuture.supplyAsync(checked);
+                            return loop.on(valid.thenCompose(
+                                            zone -> store.put(stored).thenApply(written -> zone)))
+                                    .whenComplete((zone, failure) -> writing.remove(name))
+                                    .thenCompose(zone -> {
                                         learn(name, zone.version(), () -> Optional.of(zone));
                                         return announce(stored);
                                     });

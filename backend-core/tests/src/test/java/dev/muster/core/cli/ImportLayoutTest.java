@@ -12,6 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -184,7 +187,37 @@ class ImportLayoutTest {
         assertThat(run(write(REQUESTS), "--where", "year=2020").err()).contains("Column 3 \"Status\"", "--all-rows");
         assertThat(run(write(REQUESTS), "--where", "status=yes").err()).contains("None of the 4 rows matches --where");
         assertThat(run(write(REQUESTS), "--where", "phase=yes").err()).contains("\"phase\"", "\"Status\"");
-        assertThat(run(write(REQUESTS), "--where", "status!=blocked").err()).contains("COLUMN=VALUE");
+        assertThat(run(write(REQUESTS), "--where", "year>=2020").err()).contains("COLUMN=VALUE");
+    }
+
+    @Test
+    void whereLeavesOutTheRowsThatHaveAValue() throws IOException {
+        String dump = IntStream.range(1, 12)
+                .mapToObj(day -> "¶kim,u" + day + ",2020-01-" + day)
+                .collect(Collectors.joining("", "user,friend,accepted_at¶kim,lee,", ""));
+
+        assertThat(run(write(dump)).err()).contains("--where 'accepted_at!='");
+        assertThat(pairs(dump, "--where", "accepted_at!=")).startsWith("kim-u1 kim-u2");
+        assertThat(pairs(REQUESTS, "--where", "status!=blocked", "--where", "status!=sent"))
+                .isEqualTo("kim-lee lee-max");
+    }
+
+    @Test
+    void keysOfADumpAreNoticedInAnyOrderButWeightsAndTimesAreNot() throws IOException {
+        Function<IntFunction<String>, String> rows =
+                row -> IntStream.range(0, 100).mapToObj(row).collect(Collectors.joining("¶"));
+        IntUnaryOperator scattered = i -> 10_000 + i * 7_919 % 10_007;
+
+        assertThat(Stream.of(
+                        rows.apply(i -> (900 - i) + "," + scattered.applyAsInt(i) + "," + scattered.applyAsInt(i + 50)),
+                        rows.apply(i ->
+                                i * 37 % 101 + "," + (1 + i / 30) + "," + scattered.applyAsInt(i) + ",2020-01-05")))
+                .allSatisfy(
+                        dump -> assertThat(run(write(dump)).err()).contains("could number the rows", "--columns 2,3"));
+        assertThat(Stream.of(
+                        rows.apply(i -> scattered.applyAsInt(i) + "," + (10_001 + i / 30) + "," + (1 + i % 5)),
+                        rows.apply(i -> scattered.applyAsInt(i) + "," + (10_001 + i / 30) + "," + (1_700_000_000 + i))))
+                .allSatisfy(edges -> assertThat(pairs(edges)).startsWith("10000-10001"));
     }
 
     @Test

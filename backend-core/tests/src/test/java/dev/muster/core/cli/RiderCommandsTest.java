@@ -1,7 +1,5 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.testing.WebhookReceiver;
-import dev.muster.core.testing.Shapes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -11,7 +9,9 @@ import dev.muster.core.remote.ApiClient;
 import dev.muster.core.replay.ReplayTarget;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Shapes;
 import dev.muster.core.testing.TestDeployment;
+import dev.muster.core.testing.WebhookReceiver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -90,14 +90,23 @@ class RiderCommandsTest {
             TestDeployment.Host host = withEvents.start("events");
             host.service().send("PUT", "/v1/zones/middle", Shapes.box(-9.115, 38.705, -9.105, 38.715));
             Client customer = host.dial()
-                    .hello(withEvents.muster("token", "--user", "ada", "--follow", "r,s").out().strip(), "phone")
+                    .hello(
+                            withEvents
+                                    .muster("token", "--user", "ada", "--follow", "r,s")
+                                    .out()
+                                    .strip(),
+                            "phone")
                     .send("{'type':'follow','riders':['r']}");
             await().until(() -> customer.frames("rider").size() == 1);
 
             assertThat(replay(withEvents, host, GPX, "--rider", "r").code()).isZero();
 
-            await().untilAsserted(() -> assertThat(receiver.consumer.events("zone")).map(event -> event.get("change").asText()).containsExactly("enter", "exit"));
-            await().untilAsserted(() -> assertThat(customer.frames("rider")).map(frame -> frame.path("latitude").asText()).containsExactly("", "38.7", "38.71", "38.72"));
+            await().untilAsserted(() -> assertThat(receiver.consumer.events("zone"))
+                    .map(event -> event.get("change").asText())
+                    .containsExactly("enter", "exit"));
+            await().untilAsserted(() -> assertThat(customer.frames("rider"))
+                    .map(frame -> frame.path("latitude").asText())
+                    .containsExactly("", "38.7", "38.71", "38.72"));
         }
     }
 
@@ -148,16 +157,20 @@ class RiderCommandsTest {
                 .startsWith("rider,date,seconds", "\"'=1,2\"," + day + ",7", "r0," + day + ",7");
         assertThat(report.apply("--json --from " + day).json().at("/days/0"))
                 .isEqualTo(Client.tree("{'rider':'=1,2','date':%s,'seconds':7}", day));
-        assertThat(report.apply("--rider r7 --from " + day + " --to " + day).out().lines()).containsExactly("rider,date,seconds", "r7," + day + ",7");
-assertThat(report.apply("--rider R7").err()).contains("No rider with this id");
-assertThat(report.apply("--from 01/02/2030").err()).contains("--from", "year first");
+        assertThat(report.apply("--rider r7 --from " + day + " --to " + day)
+                        .out()
+                        .lines())
+                .containsExactly("rider,date,seconds", "r7," + day + ",7");
+        assertThat(report.apply("--rider R7").err()).contains("No rider with this id");
+        assertThat(report.apply("--from 01/02/2030").err()).contains("--from", "year first");
     }
 
     private Cli replay(String gpx, String as, String id) throws IOException {
         return replay(deployment, node, gpx, as, id);
     }
 
-    private static Cli replay(TestDeployment deployment, TestDeployment.Host node, String gpx, String as, String id) throws IOException {
+    private static Cli replay(TestDeployment deployment, TestDeployment.Host node, String gpx, String as, String id)
+            throws IOException {
         return deployment.muster(
                 "replay",
                 Files.writeString(deployment.folder().resolve("trace.gpx"), gpx).toString(),

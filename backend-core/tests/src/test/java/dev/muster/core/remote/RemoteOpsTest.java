@@ -1,6 +1,5 @@
 package dev.muster.core.remote;
 
-import dev.muster.core.model.RiderStatus;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +13,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellMode;
@@ -81,11 +81,11 @@ class RemoteOpsTest {
                 on -> on.riders().online().thenApply(RiderQueries.OnlineRiders::latest),
                 on -> on.riders().nearest(new Position(-1e-7, 179.5)),
                 on -> on.riders().hexagons(3),
-on -> on.riders().matching("van,é", RiderStatus.BUSY).thenApply(RiderQueries.MatchingRiders::latest),
-on -> on.riders().page(USER),
-on -> on.riders().shifts(USER, DAY, DAY),
-on -> on.zones().names(),
-on -> on.zones().inView(new Box(-1, -1, 1, 1)),
+                on -> on.riders().matching("van,é", RiderStatus.BUSY).thenApply(RiderQueries.MatchingRiders::latest),
+                on -> on.riders().page(USER),
+                on -> on.riders().shifts(USER, DAY, DAY),
+                on -> on.zones().names(),
+                on -> on.zones().inView(new Box(-1, -1, 1, 1)),
                 on -> on.riders().timesheet(USER, DAY.minusDays(1), DAY),
                 on -> on.riders().report(null, DAY, days -> {}));
 

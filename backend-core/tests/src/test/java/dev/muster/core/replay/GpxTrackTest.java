@@ -86,6 +86,13 @@ class GpxTrackTest {
     }
 
     @Test
+    void staleFirstFixAndALastOneFromElsewhereAreSkipped() throws IOException {
+        assertThat(read(GPX.replace("07T08:00:00Z", "06T22:00:00Z"))).isEqualTo("0:52.101 10:52.102 20:52.103");
+        assertThat(read(GPX.replace("52.103", "48.85"))).isEqualTo("0:52.1 10:52.101 20:52.102");
+        assertThat(read(GPX.replace("07T08:00:00Z", "07T07:30:00Z"))).startsWith("0:52.1 1810:52.101");
+    }
+
+    @Test
     void tourOfTwoDaysPlaysWholeAndItsPauseIsNamed() throws IOException {
         assertThat(read(GPX.replaceAll("07(T08:00:[23])", "08$1")))
                 .isEqualTo("0:52.1 10:52.101 86420:52.102 86430:52.103");

@@ -64,6 +64,23 @@ class DispatchTest {
     }
 
     @Test
+    void freeingIsSafeToRepeatAndDoesNotBringBackARiderWhoHasLapsed() {
+        ping(one, "r", 100);
+        assertThatThrownBy(() -> status("online")).hasMessage("latitude is missing.");
+        Stream.of("busy", "online").forEach(this::status);
+        track();
+        status("online");
+        status("busy");
+        world.pass(ofMinutes(18));
+
+        Stream.of("online", "online").forEach(this::status);
+
+        assertThat(read().get("status").asText()).isEqualTo("offline");
+        track();
+        assertThat(nearest("")).containsExactly("r");
+    }
+
+    @Test
     void vanBehindManyBikesIsFoundAndItsTagsOutliveTheLiveStore() {
         tags("van", "['Van','cold']");
         IntStream.range(0, 110).forEach(i -> ping(one, "bike-" + i, i));

@@ -3,6 +3,7 @@ package dev.muster.core.riders;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
@@ -17,6 +18,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -121,8 +125,51 @@ class PhoneTrackingTest {
 
         assertThat(List.of(fix(65, "lat=3&lon=2"), fix(60, "lat=1&lon=2"))).containsOnly(false);
         assertThat(read().get("lastPingAt")).isEqualTo(before);
-        assertThat(fix(10, "lat=4&lon=2")).as("after its clock is put right").isTrue();
+        explicit("busy", 10);
+        world.pass(ofSeconds(60));
+        assertThat(fix(60, "lat=1&lon=2"))
+                .as("once its time has come, and after another ping")
+                .isFalse();
+        assertThat(fix(69, "lat=4&lon=2")).as("after its clock is put right").isTrue();
         assertThat(latitude()).isEqualTo(4);
+    }
+
+    @Test
+    void backlogBehindAHeartbeatMovesTheRiderForwardAndGivesNoMoreLife() {
+        fix(-1_800, "lat=1&lon=2");
+        osmAnd(
+                "",
+                "{'location':{'timestamp':'2030-01-01T11:30:00Z','coords':{'latitude':1,'longitude':2},'heartbeat':true}}");
+        JsonNode until = read().get("onlineUntil");
+
+        fix(-300, "lat=3&lon=2");
+        fix(-600, "lat=2&lon=2");
+
+        assertThat(latitude()).isEqualTo(3);
+        assertThat(read().get("positionAt").asText()).isEqualTo("2030-01-01T11:55:00Z");
+        assertThat(read().get("onlineUntil")).isEqualTo(until);
+        assertThat(seconds()).isEqualTo(900 + 600);
+    }
+
+    @Test
+    void fixOfUnknownAccuracyIsNotReplacedByARoughOne() {
+        fix(-5, "lat=1&lon=2");
+        fix(0, "lat=1.02&lon=2&accuracy=3000");
+
+        assertThat(latitude()).isEqualTo(1);
+    }
+
+    @Test
+    void undatedReportsOfABatchAreOnePingAndABatchHasALimit() {
+        IntFunction<String> batch = size -> IntStream.range(0, size)
+                .mapToObj(i -> "{'coords':{'latitude':" + i / 1_000.0 + ",'longitude':2}}")
+                .collect(Collectors.joining(",", "{'location':[", "]}"));
+
+        osmAnd("", batch.apply(5_000));
+
+        assertThat(read().get("lastPingAt").asText()).startsWith("2030-01-01T12:00:00");
+        assertThat(latitude()).isEqualTo(4.999);
+        assertThatThrownBy(() -> osmAnd("", batch.apply(5_001))).hasMessageContaining("limits.reports");
     }
 
     @Test

@@ -175,7 +175,8 @@ class RiderFiltersContractTest extends LiveContract {
                             null,
                             null,
                             List.of(),
-                            null));
+                            List.of(),
+                            false));
         }
         pings.values().stream()
                 .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))

@@ -26,6 +26,7 @@ public final class Shapes {
         return "{\"type\":\"MultiPolygon\",\"coordinates\":[[" + String.join("],[", rings) + "]]}";
     }
 
+    /** It does not check that the shape is valid. */
     public static Zone zone(String name, String geoJson) {
         return Zone.of(new ZoneStore.Stored(new ZoneName(name), 1, geoJson));
     }

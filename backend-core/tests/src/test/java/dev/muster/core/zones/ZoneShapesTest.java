@@ -12,12 +12,14 @@ import dev.muster.core.geo.Box;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ZoneName;
+import dev.muster.core.testing.Client;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.DoubleFunction;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,7 +51,7 @@ class ZoneShapesTest {
             {'type':'FeatureCollection','features':[{},{}]} | this collection has 2
             """)
     void invalidShapeIsRefusedWithItsReason(String geoJson, String reason) {
-        assertThatThrownBy(() -> zone("z", geoJson.replace('\'', '"')))
+        assertThatThrownBy(() -> new GeoJsonArea(Client.tree(geoJson)).parts(true))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining(reason);
     }
@@ -81,9 +83,9 @@ class ZoneShapesTest {
         ZoneIndex index = indexOf(geoJson);
 
         assertThat(Stream.of(179.5, 179.99999, 180.0, -180.0, -179.99999, -179.5))
-                .allMatch(east -> index.after(OUT, new Position(0, east), 20).equals(IN));
+                .allMatch(east -> index.after(OUT, new Position(0, east), 20, 0).equals(IN));
         assertThat(Stream.of(178.9, 0.0, -178.9))
-                .allMatch(east -> index.after(IN, new Position(0, east), 20).isEmpty());
+                .allMatch(east -> index.after(IN, new Position(0, east), 20, 0).isEmpty());
         assertThat(zone("z", geoJson).outline(0)).hasSize(2);
     }
 
@@ -92,7 +94,7 @@ class ZoneShapesTest {
         String shape = box(179, -1, 179.99995, 1);
         Position beyond = new Position(0, -179.99995);
 
-        assertThat(indexOf(shape).after(IN, beyond, 20)).isEqualTo(IN);
+        assertThat(indexOf(shape).after(IN, beyond, 20, 0)).isEqualTo(IN);
         assertThat(zone("z", shape).bounds()).isEqualTo(new Box(179, -1, 179.99995, 1));
         assertThat(zone("z", shape).outline(0)).hasSize(1);
     }
@@ -114,19 +116,45 @@ class ZoneShapesTest {
         // A degree of longitude is half as long here.
         DoubleFunction<Position> inside = meters -> new Position(60, 2 * meters * METER);
 
-        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(OUT, inside.apply(meters), 20)))
+        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(OUT, inside.apply(meters), 20, 0)))
                 .containsExactly(OUT, OUT, OUT, IN);
-        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(IN, inside.apply(meters), 20)))
+        assertThat(Stream.of(-25, -15, 15, 25).map(meters -> index.after(IN, inside.apply(meters), 20, 0)))
                 .containsExactly(OUT, IN, IN, IN);
-        assertThat(index.after(OUT, new Position(60, 1), 20)).isEqualTo(IN);
+        assertThat(index.after(OUT, new Position(60, 1), 20, 0)).isEqualTo(IN);
     }
 
     @Test
     void zoneThatIsSmallerThanTheMarginIsEnteredInItsMiddle() {
         ZoneIndex index = indexOf(box(0, 0, 24 * METER, 24 * METER));
 
-        assertThat(index.after(OUT, new Position(12 * METER, 12 * METER), 20)).isEqualTo(IN);
-        assertThat(index.after(OUT, new Position(12 * METER, 2 * METER), 20)).isEmpty();
+        assertThat(index.after(OUT, new Position(12 * METER, 12 * METER), 20, 0))
+                .isEqualTo(IN);
+        assertThat(index.after(OUT, new Position(12 * METER, 2 * METER), 20, 0)).isEmpty();
+    }
+
+    @Test
+    void roughFixEntersOnlyAZoneThatHoldsAllOfItsCircle() {
+        ZoneIndex index = indexOf(box(0, 0, 1_000 * METER, 1_000 * METER));
+        Position middle = new Position(500 * METER, 500 * METER);
+
+        assertThat(Stream.of(400, 3_000).map(accuracy -> index.after(OUT, middle, 20, accuracy)))
+                .containsExactly(IN, OUT);
+        assertThat(index.after(IN, new Position(0, -2_000 * METER), 20, 3_000)).isEqualTo(IN);
+    }
+
+    /** Joined, these strips would have nine million corners. */
+    @Test
+    void gridOfOverlappingPartsStaysAsSmallAsItWasGiven() {
+        String[] strips = IntStream.range(0, 1_500)
+                .mapToDouble(i -> i / 1_000.0)
+                .boxed()
+                .flatMap(at -> Stream.of(ring(0, at, 1.5, at + 0.0005), ring(at, 0, at + 0.0005, 1.5)))
+                .toArray(String[]::new);
+        ZoneIndex index = indexOf(parts(strips));
+
+        assertThat(index.get(IN.get(0)).orElseThrow().parts()).hasSize(strips.length);
+        assertThat(Stream.of(0.70025, 0.70075).map(north -> index.after(OUT, new Position(north, 0.70075), 20, 0)))
+                .containsExactly(IN, OUT);
     }
 
     @Test

@@ -98,7 +98,8 @@ public record FiltersBench(int riders, int rounds, Consumer<String> progress) {
                                 null,
                                 null,
                                 List.of(),
-                                null),
+                                List.of(),
+                                false),
                         Tags.parse(
                                 i % RARE == 0 ? "van" : i % RARE == 1 ? "cold,large" : i % 2 == 0 ? "cold" : "large")))
                 .toList();

@@ -86,7 +86,7 @@ final class ImportCommand {
                 names = "--where",
                 paramLabel = "COLUMN=VALUE",
                 description =
-                        "Take only the rows that have this value. Repeat it for another column, or to allow another value.")
+                        "Take only the rows that have this value. Repeat it for another column, or to allow another value. COLUMN!=VALUE leaves such rows out.")
         private List<String> where = new ArrayList<>();
 
         @Option(names = "--all-rows", description = "Take every row, whatever its other columns say.")

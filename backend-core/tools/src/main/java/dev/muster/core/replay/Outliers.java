@@ -23,6 +23,7 @@ final class Outliers {
 
     private static final double MIN_JUMP_METERS = 10_000;
     private static final Duration MIN_TIME_JUMP = ofMinutes(10);
+    private static final Duration MIN_WAIT_AT_AN_END = ofHours(1);
     private static final Duration LONGEST_PAUSE = ofHours(20);
 
     /** A clock that was never set, or whose GPS week has rolled over, is wrong by longer than this. */
@@ -54,17 +55,20 @@ final class Outliers {
         return others;
     }
 
-    /** Leaves out each point that jumps away from both of its neighbours, which agree with each other. */
+    /** Leaves out each point that jumps away from both of its neighbours, which agree with each other. At an end, those are the next two. */
     List<Point> withoutSpikes(List<Point> points) {
         List<Point> kept = new ArrayList<>();
         for (int at = 0; at < points.size(); at++) {
             Point point = points.get(at);
             boolean inside = at > 0 && at < points.size() - 1;
-            if (inside && jumpsInTime(kept.get(kept.size() - 1), point, points.get(at + 1))) {
+            Point before = kept.isEmpty() ? point : kept.get(kept.size() - 1);
+            if (inside && jumpsInTime(before, point, points.get(at + 1))) {
                 skipTime(point);
-            } else if (inside && jumpsInSpace(kept.get(kept.size() - 1), point, points.get(at + 1))) {
+            } else if (inside && jumpsInSpace(before, point, points.get(at + 1))) {
                 skipped.accept(point.number(), "it is too far from the points before and after it.");
-            } else {
+            } else if (inside
+                    || points.size() < 3
+                    || !skipsAtAnEnd(point, points.get(at == 0 ? 1 : at - 1), points.get(at == 0 ? 2 : at - 2))) {
                 kept.add(point);
             }
         }
@@ -114,6 +118,20 @@ final class Outliers {
             }
         }
         return parts;
+    }
+
+    /** A trace often begins with the last fix that the receiver had, from hours before or another city. */
+    private boolean skipsAtAnEnd(Point end, Point next, Point further) {
+        Duration wait = between(end.time(), next.time());
+        if (wait.compareTo(MIN_WAIT_AT_AN_END) > 0 && jumpsInTime(next, end, further)) {
+            skipTime(end);
+            return true;
+        } else if (jumpsInSpace(next, end, further)
+                && Distance.meters(end.position(), next.position()) > MAX_METERS_PER_SECOND * wait.toSeconds()) {
+            skipped.accept(end.number(), "it is too far from the points next to it.");
+            return true;
+        }
+        return false;
     }
 
     private static boolean jumpsInTime(Point before, Point point, Point after) {

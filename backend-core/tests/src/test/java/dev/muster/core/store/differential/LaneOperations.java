@@ -187,7 +187,8 @@ final class LaneOperations {
                         null,
                         null,
                         List.of(),
-                        null);
+                        List.of(),
+                        false);
     }
 
     private Instant time() {
