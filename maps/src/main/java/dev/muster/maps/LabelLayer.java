@@ -14,9 +14,11 @@ import javafx.scene.Group;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
-/** Places markers, badges and names over a map, in that order, so that none touches another or a control. */
+/** Places markers, badges, zones' labels and names over a map, in that order, so that none touches another or a control. */
 final class LabelLayer extends Group {
     private static final int MAX_BADGES = 40;
+    private static final int MAX_ZONE_LABELS = 60;
+    private static final double SMALLEST_LABELLED_ZONE_PIXELS = 32;
     private static final int ALWAYS_NAMED = 4;
     private static final int MAX_KEPT_NODES = 400;
 
@@ -67,6 +69,12 @@ final class LabelLayer extends Group {
                 .filter(outline -> Mercator.project(outline.bounds()).intersects(view.envelope()))
                 .limit(MAX_BADGES)
                 .forEach(outline -> placeBadge(outline, view, space));
+        content.zones().stream()
+                .filter(zone -> zone.projected().getEnvelopeInternal().intersects(view.envelope()))
+                .filter(zone -> zone.projected().getEnvelopeInternal().maxExtent()
+                        >= SMALLEST_LABELLED_ZONE_PIXELS * view.metersPerPixel())
+                .limit(MAX_ZONE_LABELS)
+                .forEach(zone -> placeZone(zone, view, space));
         FreeSpace betweenDots = new FreeSpace(
                 view.width(),
                 view.height(),
@@ -134,6 +142,29 @@ final class LabelLayer extends Group {
                 .ifPresent(y -> {
                     space.reserve(FreeSpace.around(x, y, node.width, node.height));
                     show(label, x, y);
+                });
+    }
+
+    private void placeZone(MapZone zone, Viewport view, FreeSpace space) {
+        Envelope box = zone.projected().getEnvelopeInternal();
+        MapLabel label = new MapLabel(zone.label(), MapLabel.Style.ZONE, box.getMinX(), box.getMaxY(), 0, true);
+        if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {
+            complete = false;
+            return;
+        }
+        LabelNode node = node(label);
+        double edge = node.width / 2 + BADGE_MARGIN;
+        zone.labelPlaces(view.envelope())
+                .map(at -> FreeSpace.around(
+                        Math.max(edge, Math.min(view.width() - edge, view.pixelX(at.x))),
+                        view.pixelY(at.y),
+                        node.width,
+                        node.height))
+                .filter(room -> space.isFree(room, 2))
+                .findFirst()
+                .ifPresent(room -> {
+                    space.reserve(room);
+                    show(label, room.getMinX() + node.width / 2, room.getMinY() + node.height / 2);
                 });
     }
 

@@ -4,6 +4,7 @@ import static dev.muster.maps.MapColors.Token.ACCENT;
 import static dev.muster.maps.MapColors.Token.LABEL;
 import static dev.muster.maps.MapColors.Token.LAND;
 import static dev.muster.maps.MapColors.Token.TEXT;
+import static dev.muster.maps.MapColors.Token.ZONE;
 
 import java.util.Locale;
 import javafx.geometry.VPos;
@@ -41,15 +42,17 @@ final class LabelNode extends Group {
                 behind.setStrokeWidth(1.5);
                 fill(text, colors.get(LAND));
             }
-            case BADGE -> {
+            case BADGE, ZONE -> {
                 width = 2 * Math.ceil(textWidth / 2) + 12;
                 height = 18;
                 Rectangle pill = new Rectangle(-width / 2, -height / 2, width, height);
                 pill.setArcWidth(8);
                 pill.setArcHeight(8);
-                pill.setFill(colors.get(TEXT));
+                boolean ofZone = label.style() == MapLabel.Style.ZONE;
+                pill.setFill(colors.get(ofZone ? LAND : TEXT));
+                pill.setStroke(ofZone ? colors.get(ZONE) : null);
                 behind = pill;
-                fill(text, colors.get(LAND));
+                fill(text, colors.get(ofZone ? TEXT : LAND));
             }
             default -> {
                 width = textWidth + 4;

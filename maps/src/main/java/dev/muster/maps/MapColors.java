@@ -17,7 +17,8 @@ record MapColors(Map<MapColors.Token, Color> values) {
         RAIL,
         LABEL,
         TEXT,
-        ACCENT;
+        ACCENT,
+        ZONE;
 
         String cssName() {
             return "-map-" + name().toLowerCase(Locale.ROOT).replace('_', '-');

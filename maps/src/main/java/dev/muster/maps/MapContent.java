@@ -14,6 +14,7 @@ record MapContent(
         HeatCells heat,
         boolean smooth,
         Overlay overlay,
+        List<MapZone> zones,
         List<MapOutline> outlines,
         List<MapMarker> markers,
         HeatCells.@Nullable Cell hovered,

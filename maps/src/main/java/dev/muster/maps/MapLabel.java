@@ -21,6 +21,7 @@ record MapLabel(String text, Style style, double x, double y, double degrees, bo
         VENUE(11, 5),
         STREET(10, 0),
         BADGE(10.5, 0),
+        ZONE(10.5, 0),
         MARKER(10.5, 0);
 
         final double size;

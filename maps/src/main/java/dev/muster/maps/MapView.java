@@ -56,6 +56,7 @@ public final class MapView extends Region {
     private HeatCells heat;
     private boolean smooth;
     private Overlay overlay = Overlay.NONE;
+    private List<MapZone> zones = List.of();
     private List<MapOutline> outlines = List.of();
     private List<MapMarker> markers = List.of();
     private List<Rectangle2D> covered = List.of();
@@ -115,6 +116,11 @@ public final class MapView extends Region {
     /** Where badges would touch, those of the earlier outlines are shown. */
     public void setOutlines(List<MapOutline> latest) {
         outlines = replace(outlines, List.copyOf(latest));
+    }
+
+    /** Where labels would touch, those of the earlier zones are shown. */
+    public void setZones(List<MapZone> latest) {
+        zones = replace(zones, List.copyOf(latest));
     }
 
     public void setOverlay(Overlay latest) {
@@ -244,7 +250,8 @@ public final class MapView extends Region {
         List<Rectangle2D> hidden = new ArrayList<>(covered);
         hidden.addAll(ownControls);
         boolean complete = renderer.draw(
-                new MapContent(colors, heat, smooth, overlay, outlines, markers, under.orElse(null), chosen, streets),
+                new MapContent(
+                        colors, heat, smooth, overlay, zones, outlines, markers, under.orElse(null), chosen, streets),
                 view,
                 camera.isZooming(),
                 getScene().getWindow() == null ? 1 : getScene().getWindow().getRenderScaleX(),

@@ -4,6 +4,7 @@ import static dev.muster.maps.MapColors.Token.ACCENT;
 import static dev.muster.maps.MapColors.Token.LABEL;
 import static dev.muster.maps.MapColors.Token.LAND;
 import static dev.muster.maps.MapColors.Token.TEXT;
+import static dev.muster.maps.MapColors.Token.ZONE;
 
 import java.awt.BasicStroke;
 import java.awt.Graphics2D;
@@ -18,7 +19,7 @@ import org.locationtech.jts.awt.ShapeWriter;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryCollection;
 
-/** Draws the lines that lie over the heat: the user's overlay, outlines, the hovered and chosen cells, and labels' dots. */
+/** Draws the lines that lie over the heat: zones, the user's overlay, outlines, the hovered and chosen cells, and labels' dots. */
 final class MarkPainter {
     private static final int DASH_PIXELS = 4;
     private static final int MIN_BOX_PIXELS = 6;
@@ -43,6 +44,7 @@ final class MarkPainter {
                 new PointShapeFactory.Circle(9 * density));
         shapes.setDecimation(view.metersPerPixel());
         content.overlay().features().forEach(feature -> drawGeometry(feature.projected(), shapes));
+        content.zones().forEach(zone -> drawZone(zone, shapes));
         for (MapOutline outline : content.outlines()) {
             graphics.setColor(colors.awt(TEXT, outline.label().isEmpty() ? 0.22 : 0.95));
             drawBox(
@@ -66,6 +68,20 @@ final class MarkPainter {
         }
         anchors.forEach(this::drawAnchor);
         graphics.dispose();
+    }
+
+    /** The line has an edge in the land's colour, so that it shows over any heat. */
+    private void drawZone(MapZone zone, ShapeWriter shapes) {
+        if (zone.projected().getEnvelopeInternal().intersects(view.envelope())) {
+            Shape shape = shapes.toShape(zone.projected());
+            double width = zone.isChosen() ? 3 : 1.5;
+            graphics.setColor(colors.awt(ZONE, zone.isChosen() ? 0.22 : 0.09));
+            graphics.fill(shape);
+            graphics.setColor(colors.awt(LAND, 0.6));
+            stroke(shape, width + 2);
+            graphics.setColor(colors.awt(ZONE));
+            stroke(shape, width);
+        }
     }
 
     private void drawGeometry(Geometry geometry, ShapeWriter shapes) {

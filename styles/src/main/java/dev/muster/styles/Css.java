@@ -40,6 +40,8 @@ public final class Css {
 
     public static final String TRACK = "meter-track";
     public static final String FILL = "meter-fill";
+    public static final String SHIFT = "shift";
+    public static final String DAY = "day";
     public static final String SLOTS = "slots";
     public static final String LINE = "trend-line";
     public static final String AREA = "trend-area";

@@ -63,6 +63,7 @@ public enum Icon {
     FORECAST(Feather.TRENDING_UP),
     CROWD(Feather.USERS),
     STREETS(Feather.NAVIGATION),
+    ZONES(Feather.HEXAGON),
     SAVE(Feather.SAVE),
     CLOSE(Feather.X);
 
