@@ -29,9 +29,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Three engines on one memory store and a throwaway data folder, with a crowd connected to them. */
 public final class Demo implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Demo.class);
     private static final List<String> NODES = List.of("demo-1", "demo-2", "demo-3");
     private static final Duration CROWD_STEP = Duration.ofMillis(50);
     private static final int RECONNECTS_PER_SECOND = 300;
@@ -102,12 +105,17 @@ public final class Demo implements AutoCloseable {
         Futures.join(named);
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND, FIRST_SCREEN);
+        DemoDispatch dispatch = new DemoDispatch(first.riders(), first.loop(), SEED);
         SimulatedRiders riders = parts.add(new SimulatedRiders(
-                (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)), loop, SEED));
+                (rider, ping) -> first.loop().call(() -> dispatch.ping(rider, ping)), loop, SEED));
         loop.schedule(FIRST_SCREEN, () -> {
             residents.readStreets();
             SimulatedThreads.start(population, new ThreadService.InProcess(first), loop, crowd::addThread);
             riders.start(residents);
+            Futures.when(
+                    first.loop().call(dispatch::saveZones),
+                    saved -> {},
+                    failure -> LOG.warn("The demo's zones were not all saved: {}", Futures.message(failure)));
         });
     }
 
