@@ -72,7 +72,7 @@ class ArchitectureTest {
     private static boolean isPartOfAView(JavaClass type) {
         return type.getName()
                 .matches(
-                        "dev\\.muster\\.core\\.(auth\\.Role|geo\\.Box|archive\\.Event|fleet\\.DrainProgress|repair\\.Finding|report\\.Vitals\\$UserCount|telemetry\\.Harm|erasure\\.UserDataSite\\$Store|nearby\\.cells\\.(Cell(Load|Mode|Policy)|Peak|Pin)|repair\\.sweep\\.Sweep(Change|Plan|Report|Run))(\\$.*)?");
+                        "dev\\.muster\\.core\\.(auth\\.Role|geo\\.Box|archive\\.Event|fleet\\.DrainProgress|repair\\.Finding|report\\.Vitals\\$UserCount|telemetry\\.Harm|riders\\.(Shifts|DroppedReport)|erasure\\.UserDataSite\\$Store|nearby\\.cells\\.(Cell(Load|Mode|Policy)|Peak|Pin)|repair\\.sweep\\.Sweep(Change|Plan|Report|Run))(\\$.*)?");
     }
 
     @Test

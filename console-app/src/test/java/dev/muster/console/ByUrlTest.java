@@ -47,6 +47,18 @@ class ByUrlTest extends SingleRedisFixture {
         console.click("#drain");
         console.awaitResult("Drain…: refused", "needs the operator role");
 
+        console.go(ScreenName.RIDERS);
+        await().untilAsserted(() -> assertThat(ConsoleDriver.onFx(() -> console.find("#rider-zone")
+                        .filter(javafx.scene.Node::isDisabled)
+                        .map(javafx.scene.Node::getAccessibleHelp)
+                        .orElse("")))
+                .contains("operator"));
+        console.go(ScreenName.MAP);
+        console.click("#show-riders");
+        console.awaitText("#zones-in-view", "operator");
+        assertThat(console.isOff("#delete-zone")).isTrue();
+        console.go(ScreenName.NODES);
+
         console.runFromPalette("Enter another token");
         console.fill("#fresh-token", ConsoleDriver.SIGNER.forRole(Role.OPERATOR, "sre-1", ofHours(1)));
         console.click("#dialog-confirm");

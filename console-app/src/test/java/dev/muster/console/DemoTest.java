@@ -34,6 +34,13 @@ class DemoTest {
         await().untilAsserted(() -> assertThat(console.rows("#nodes"))
                 .hasSize(3)
                 .allMatch(row -> row.matches("demo-\\d Live \\S+ \\d+ s [1-9]\\d+ .*")));
+        console.go(ScreenName.RIDERS);
+        console.pick("#rider-zone", "Manchester centre");
+        console.awaitText("#map-labels", "Manchester centre · ");
+        console.pick("#rider-zone", "Anywhere");
+        console.fill("#rider-tags", "bike");
+        await().untilAsserted(
+                        () -> assertThat(console.rows("#riders")).isNotEmpty().allMatch(row -> row.contains("bike")));
     }
 
     @Test

@@ -65,11 +65,13 @@ class ReadOnlyTest extends SingleRedisFixture {
         assertThat(needUnlock)
                 .containsExactly(
                         "Apply repairs",
+                        "Delete the zone…",
                         "Disconnect…",
                         "Drain…",
                         "Erase…",
                         "Pin…",
                         "Repair this user",
+                        "Save as zones…",
                         "Save the forecast",
                         "Unpin",
                         "Withdraw tokens…");

@@ -79,6 +79,15 @@ public final class Dialogs extends StackPane {
         show(title, explanation, Css.styled(new Button(confirmLabel), Css.PRIMARY), "Close", submit, fields);
     }
 
+    /** Shows work that is under way, with only a Cancel button. {@code onClose} is run however the dialog goes away. */
+    public void showProgress(String title, String explanation, Runnable onClose, Node progress) {
+        Button none = new Button();
+        none.setDisable(true);
+        Widgets.setShown(none, false);
+        show(title, explanation, none, "Cancel", Futures::done, progress);
+        getChildren().get(1).parentProperty().addListener((parent, before, latest) -> onClose.run());
+    }
+
     private void show(
             String title,
             String explanation,

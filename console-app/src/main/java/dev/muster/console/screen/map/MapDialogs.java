@@ -21,7 +21,10 @@ import dev.muster.maps.FeatureTable;
 import dev.muster.maps.MapView;
 import dev.muster.maps.Overlay;
 import dev.muster.styles.Icon;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -56,16 +59,24 @@ final class MapDialogs {
         streets.showOn(map);
     }
 
-    void chooseOverlay() {
+    void chooseOverlay(ZonesPanel zones, Runnable refresh) {
         dialogs.showForm(
                 "Lay your own shapes over the map",
-                "A GeoJSON file of venues or zones. Their names are drawn, and the search finds them. Leave it empty to take them off.",
+                "A GeoJSON file of venues or zones. Their names are drawn, the search finds them, and you can then save the polygons as zones. Leave it empty to take them off.",
                 "Show",
                 () -> {
                     String typed = overlayFile.getText().strip();
+                    Optional<Path> file =
+                            Optional.of(typed).filter(any -> !typed.isEmpty()).map(PathInput::parse);
                     return basemap.thenApplyAsync(
-                                    loaded -> typed.isEmpty() ? Overlay.NONE : Overlay.read(PathInput.parse(typed)))
-                            .thenAcceptAsync(this::showOverlay, loop);
+                                    loaded -> Map.entry(file.map(Overlay::read).orElse(Overlay.NONE), zones.read(file)))
+                            .thenAcceptAsync(
+                                    read -> {
+                                        showOverlay(read.getKey());
+                                        read.getValue().run();
+                                        refresh.run();
+                                    },
+                                    loop);
                 },
                 Dialogs.labelled("File", overlayFile));
     }

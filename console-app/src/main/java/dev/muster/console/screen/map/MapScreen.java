@@ -55,6 +55,7 @@ public final class MapScreen implements Screen {
     private final DataTable<MapViewModel.Drawn> hottest;
     private final CellPanel cellPanel;
     private final ForecastPanel forecast;
+    private final ZonesPanel zones;
     private final Button fit;
     private final VBox side;
     private final VBox root;
@@ -70,6 +71,8 @@ public final class MapScreen implements Screen {
         map.setOnPick(this::pick);
         replayBar = new ReplayBar(buttons, replay, context.range());
         hottest = hottestTable();
+        zones = new ZonesPanel(
+                context, map, this::refresh, () -> metrics.chosen().set(MapMetric.RIDERS));
         forecast = new ForecastPanel(buttons, cell);
         PinDialog pin = new PinDialog(context.dialogs(), context.actions(), context.sharedFeeds()::now);
         cellPanel = new CellPanel(buttons, pin, cell, forecast, model::placeName);
@@ -81,6 +84,7 @@ public final class MapScreen implements Screen {
         filterProblem.setMinHeight(Region.USE_PREF_SIZE);
         MapFrame framed =
                 new MapFrame(map, buttons, "A city, a venue, or lat, lon", model::search, this::goTo, model::describe);
+        framed.getChildren().add(zones.buttons());
         side = Widgets.vbox(total, hottest);
         side.setMinWidth(SIDE_PIXELS);
         HBox middle = new HBox(Css.SPACING, Widgets.growing(Widgets.vbox(Widgets.growing(framed), replayBar)), side);
@@ -116,7 +120,10 @@ public final class MapScreen implements Screen {
         model.update(view);
         map.setShapes(model.shapes());
         map.setOutlines(model.outlines());
-        map.setLegendNote(model.legendNote());
+        boolean listsZones =
+                metrics.chosen().get() == MapMetric.RIDERS && !forecast.open().get();
+        boolean drawsZones = zones.refresh(view, replay.shown().get().isEmpty(), listsZones);
+        map.setLegendNote(drawsZones ? zones.layer().legendNote(model.legendNote()) : model.legendNote());
         map.setChosen(cell.bounds().orElse(null));
         replayBar.refresh(view);
         total.setTitle(model.headline());
@@ -136,10 +143,13 @@ public final class MapScreen implements Screen {
         if (cell.isPicked() && cellPanel.getParent() == null) {
             side.getChildren().add(1, cellPanel);
         }
+        if (listsZones && zones.table().getParent() == null) {
+            side.getChildren().add(side.getChildren().indexOf(hottest), zones.table());
+        }
         if (forecast.open().get() && forecast.getParent() == null) {
             root.getChildren().add(forecast);
         }
-        Widgets.setShown(hottest, !forecast.open().get());
+        Widgets.setShown(hottest, !forecast.open().get() && !(listsZones && cell.isPicked()));
         Widgets.setShown(replayBar, !forecast.open().get());
         VBox.setVgrow(cellPanel, forecast.open().get() ? Priority.ALWAYS : Priority.NEVER);
     }
@@ -151,7 +161,10 @@ public final class MapScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return Stream.concat(model.feeds().stream(), Stream.of(cell.feed())).toList();
+        return Stream.concat(
+                        model.feeds().stream(),
+                        Stream.of(cell.feed(), zones.layer().feed()))
+                .toList();
     }
 
     @Override
@@ -226,7 +239,9 @@ public final class MapScreen implements Screen {
                 exportButton("PNG", dialogs::exportPng));
         exports.stream().skip(1).forEach(button -> button.setGraphic(null));
         HBox tools = new HBox(
-                buttons.create(Action.show("Overlay…", Icon.IMPORT, dialogs::chooseOverlay), Css.FLAT),
+                buttons.create(
+                        Action.show("Overlay…", Icon.IMPORT, () -> dialogs.chooseOverlay(zones, this::refresh)),
+                        Css.FLAT),
                 buttons.create(Action.show("Streets…", Icon.STREETS, dialogs::chooseStreets), Css.FLAT));
         tools.getChildren().addAll(exports);
         return Widgets.hbox(metrics, style, fit, filter, Widgets.unshrinkable(tools));
