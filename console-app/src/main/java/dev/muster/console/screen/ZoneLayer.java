@@ -1,5 +1,6 @@
 package dev.muster.console.screen;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
@@ -96,14 +97,19 @@ public final class ZoneLayer {
         return latest != null && latest.total() > 0;
     }
 
-    /** Finds roughly where a zone is. Empty if it is not among those that a map of the whole world gets. */
-    public CompletableFuture<Optional<Bounds>> locate(ZoneName name) {
-        return read(new Bounds(-90, -180, 90, 180))
-                .thenApply(world -> world.zones().stream()
-                        .filter(zone -> zone.name().equals(name))
-                        .map(zone -> zone.shape().bounds())
-                        .findFirst());
-    }
+    /**
+ * Finds where a zone is. Empty if it is not among those that a map of the whole world gets. That map's outlines are
+ * coarse, so it looks again from closer.
+ */
+public CompletableFuture<Optional<Bounds>> locate(ZoneName name) {
+ return locate(name, new Bounds(-90, -180, 90, 180)).thenCompose(rough -> rough
+   .map(box -> locate(name, new MapArea(box, 0).widened(MARGIN)))
+   .orElseGet(() -> completedFuture(rough)));
+}
+
+private CompletableFuture<Optional<Bounds>> locate(ZoneName name, Bounds within) {
+ return read(within).thenApply(answer -> answer.zones().stream().filter(zone -> zone.name().equals(name)).map(zone -> zone.shape().bounds()).findFirst());
+}
 
     /** Returns a legend's note, with a line added if the zones that are drawn are old, uncounted or not all. */
     public String legendNote(String ofTheHeat) {

@@ -73,8 +73,8 @@ final class RiderView {
     void refresh() {
         name.setText(model.rider().map(UserId::value).orElse("No rider is chosen"));
         name.setDisable(model.rider().isEmpty());
-        status.show(model.status());
-        status.setVisible(model.rider().isPresent() && !model.isUnknownRider());
+        model.status().ifPresent(status::show);
+status.setVisible(model.status().isPresent());
         details.show(model.details().stream()
                 .map(detail -> new DetailList.Detail(detail.getKey(), detail.getValue()))
                 .toList());

@@ -94,7 +94,7 @@ final class RiderViewModel {
                 .isPresent();
     }
 
-    Status status() {
+    Optional<Status> status() {
         return page.value()
                 .map(RiderQueries.RiderPage::status)
                 .map(status -> new Status(
@@ -104,7 +104,7 @@ final class RiderViewModel {
                             case OFFLINE -> Tone.NEUTRAL;
                         },
                         RiderText.status(status)))
-                .orElse(new Status(Tone.NEUTRAL, Formats.UNKNOWN));
+                .filter(any -> !isUnknownRider());
     }
 
     /** Returns the names and values that describe the rider now. */
