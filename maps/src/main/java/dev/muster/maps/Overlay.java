@@ -1,10 +1,14 @@
 package dev.muster.maps;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -13,18 +17,24 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
-import org.locationtech.jts.geom.GeometryFactory;
-import org.locationtech.jts.io.ParseException;
-import org.locationtech.jts.io.geojson.GeoJsonReader;
 
 /** The user's own GeoJSON features, such as venues and zones, to draw over the map. */
 public final class Overlay {
     public static final Overlay NONE = new Overlay(List.of());
 
-    private static final long MAX_BYTES = 16 << 20;
-    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final int MAX_BYTES = 16 << 20;
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            // Hand-edited files have comments and trailing commas, and Python writes a missing property as NaN.
+            .enable(
+                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
+                    JsonReadFeature.ALLOW_TRAILING_COMMA,
+                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .build();
     private static final Set<String> NAME_KEYS = Set.of("name", "title");
 
     /** One feature. Its name may be empty. */
@@ -36,20 +46,20 @@ public final class Overlay {
         this.features = features;
     }
 
-    /** Reads a feature collection, one feature or a bare geometry. Blocks. */
+    /** Reads a feature collection, one feature or a bare geometry, from a plain or {@code .gz} file. Blocks. */
     public static Overlay read(Path file) {
         JsonNode root = parse(file);
-        JsonNode items = root.path("type").asText().equals("FeatureCollection")
+        JsonNode items = GeoJsonGeometry.hasType(root, "FeatureCollection")
                 ? root.path("features")
                 : JSON.createArrayNode().add(root);
         List<Feature> features = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             JsonNode feature = items.path(i);
-            JsonNode geometry = feature.path("type").asText().equals("Feature") ? feature.path("geometry") : feature;
+            JsonNode geometry = GeoJsonGeometry.hasType(feature, "Feature") ? feature.path("geometry") : feature;
             String where = (feature.equals(root) ? "" : "Feature " + (i + 1) + " of ") + file.getFileName();
             Optional.of(geometry)
                     .filter(given -> !given.isNull())
-                    .map(given -> degrees(given, where))
+                    .map(given -> GeoJsonGeometry.read(given, where))
                     .filter(shape -> !shape.isEmpty())
                     .ifPresent(shape -> features.add(
                             new Feature(name(feature), bounds(shape, where), Mercator.project(shape.copy()))));
@@ -70,11 +80,15 @@ public final class Overlay {
     }
 
     private static JsonNode parse(Path file) {
-        try {
-            if (Files.size(file) > MAX_BYTES) {
+        try (InputStream stored = Files.newInputStream(file);
+                InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
+                        ? new GZIPInputStream(stored)
+                        : stored) {
+            byte[] bytes = content.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
                 throw new BadMapInput(file.getFileName() + " is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
             }
-            return JSON.readTree(file.toFile());
+            return JSON.readTree(bytes);
         } catch (JsonProcessingException e) {
             String line = e.getLocation() == null
                     ? ""
@@ -83,21 +97,10 @@ public final class Overlay {
                     + e.getOriginalMessage().replaceFirst("\\s*\\(start marker.*|: was expecting.*", "") + ".");
         } catch (NoSuchFileException e) {
             throw new BadMapInput("There is no file " + file + ".");
+        } catch (ZipException | EOFException e) {
+            throw new BadMapInput(file.getFileName() + " is not gzip, or is damaged or cut short.");
         } catch (IOException e) {
-            throw new BadMapInput("Cannot read " + e.getMessage());
-        }
-    }
-
-    private static Geometry degrees(JsonNode geometry, String where) {
-        if (!geometry.path("type").isTextual()) {
-            throw new BadMapInput(where + " is not GeoJSON: it has no geometry with a \"type\".");
-        }
-        try {
-            return new GeoJsonReader(new GeometryFactory()).read(geometry.toString());
-        } catch (ParseException | RuntimeException e) {
-            String why = e.getCause() instanceof IllegalArgumentException cause ? cause.getMessage() : e.getMessage();
-            throw new BadMapInput(
-                    where + " is not a valid " + geometry.get("type").asText() + ": " + why);
+            throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
         }
     }
 

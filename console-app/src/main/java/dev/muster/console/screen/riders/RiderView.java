@@ -74,7 +74,7 @@ final class RiderView {
         name.setText(model.rider().map(UserId::value).orElse("No rider is chosen"));
         name.setDisable(model.rider().isEmpty());
         model.status().ifPresent(status::show);
-status.setVisible(model.status().isPresent());
+        status.setVisible(model.status().isPresent());
         details.show(model.details().stream()
                 .map(detail -> new DetailList.Detail(detail.getKey(), detail.getValue()))
                 .toList());
