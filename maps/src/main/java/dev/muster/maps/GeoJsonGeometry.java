@@ -35,7 +35,8 @@ final class GeoJsonGeometry {
         }
     }
 
-    private static JsonNode standard(JsonNode geometry, String where) {
+    /** Returns it as RFC 7946 writes it, with two numbers to a position. */
+    static JsonNode standard(JsonNode geometry, String where) {
         if (!geometry.path("type").isTextual()) {
             throw new BadMapInput(where + " is not GeoJSON: it has no geometry with a \"type\".");
         }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
 /**
- * A feature as its GeoJSON file has it. An {@link Overlay} keeps only what it draws: one name, and a projected shape.
+ * A feature of a GeoJSON file, with its properties and its coordinates in degrees. An {@link Overlay} keeps only what it draws: one name, and a projected shape.
  *
  * @param number its place in the file, from 1
  * @param properties those that are text or numbers, and the feature's own {@code id} unless a property has that name
@@ -40,7 +40,7 @@ public record SourceFeature(int number, Map<String, String> properties, String t
                         ? new GZIPInputStream(stored)
                         : stored) {
             JsonNode root = JSON.readTree(content.readNBytes(MAX_BYTES));
-            List<JsonNode> items = root.path("type").asText().equals("FeatureCollection")
+            List<JsonNode> items = GeoJsonGeometry.hasType(root, "FeatureCollection")
                     ? root.path("features").valueStream().toList()
                     : List.of(root);
             return IntStream.range(0, items.size())
@@ -56,7 +56,8 @@ public record SourceFeature(int number, Map<String, String> properties, String t
     }
 
     private static SourceFeature of(int number, JsonNode feature) {
-        JsonNode geometry = feature.path("type").asText().equals("Feature") ? feature.path("geometry") : feature;
+        JsonNode given = GeoJsonGeometry.hasType(feature, "Feature") ? feature.path("geometry") : feature;
+        JsonNode geometry = given.isNull() ? given : GeoJsonGeometry.standard(given, "Feature " + number);
         Map<String, String> properties = new LinkedHashMap<>();
         Stream.concat(feature.path("properties").properties().stream(), Stream.of(Map.entry("id", feature.path("id"))))
                 .filter(property -> isName(property.getValue()))
@@ -66,7 +67,7 @@ public record SourceFeature(int number, Map<String, String> properties, String t
                 number,
                 properties,
                 geometry.path("type").asText(),
-                geometry.path("coordinates").toString());
+                geometry.has("coordinates") ? geometry.path("coordinates").toString() : "[]");
     }
 
     private static boolean isName(JsonNode value) {
