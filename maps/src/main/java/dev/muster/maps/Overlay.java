@@ -79,7 +79,7 @@ public final class Overlay {
         return features.stream().map(Feature::bounds).reduce(Bounds::union).orElseThrow();
     }
 
-    private static JsonNode parse(Path file) {
+    static JsonNode parse(Path file) {
         try (InputStream stored = Files.newInputStream(file);
                 InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
                         ? new GZIPInputStream(stored)

@@ -1,20 +1,12 @@
 package dev.muster.maps;
 
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 
 /**
  * A feature of a GeoJSON file, with its properties and its coordinates in degrees. An {@link Overlay} keeps only what it draws: one name, and a projected shape.
@@ -25,30 +17,16 @@ import java.util.zip.GZIPInputStream;
  * @param coordinates its geometry's, as JSON text, which takes far less memory than a tree
  */
 public record SourceFeature(int number, Map<String, String> properties, String type, String coordinates) {
-    private static final int MAX_BYTES = 16 << 20;
-    private static final ObjectMapper JSON = JsonMapper.builder()
-            .enable(
-                    JsonReadFeature.ALLOW_JAVA_COMMENTS,
-                    JsonReadFeature.ALLOW_TRAILING_COMMA,
-                    JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .build();
 
     /** Reads a file that {@link Overlay#read} has accepted. Blocks. */
     public static List<SourceFeature> readAll(Path file) {
-        try (InputStream stored = Files.newInputStream(file);
-                InputStream content = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
-                        ? new GZIPInputStream(stored)
-                        : stored) {
-            JsonNode root = JSON.readTree(content.readNBytes(MAX_BYTES));
-            List<JsonNode> items = GeoJsonGeometry.hasType(root, "FeatureCollection")
-                    ? root.path("features").valueStream().toList()
-                    : List.of(root);
-            return IntStream.range(0, items.size())
-                    .mapToObj(i -> of(i + 1, items.get(i)))
-                    .toList();
-        } catch (IOException e) {
-            throw new BadMapInput("Cannot read " + file + ": " + e.getMessage());
-        }
+        JsonNode root = Overlay.parse(file);
+        List<JsonNode> items = GeoJsonGeometry.hasType(root, "FeatureCollection")
+                ? root.path("features").valueStream().toList()
+                : List.of(root);
+        return IntStream.range(0, items.size())
+                .mapToObj(i -> of(i + 1, items.get(i)))
+                .toList();
     }
 
     public boolean isArea() {
