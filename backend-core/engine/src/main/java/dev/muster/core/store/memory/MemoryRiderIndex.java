@@ -27,7 +27,10 @@ import java.util.stream.Stream;
 final class MemoryRiderIndex {
     private final NavigableSet<Ping> byLapse =
             new TreeSet<>(Comparator.comparing(Ping::onlineUntil).thenComparing(Ping::rider));
+
+    /** Busy riders are under the negative of their cell, so that dispatch never passes over them. */
     private final Long2ObjectMap<Set<Ping>> byCell = new Long2ObjectOpenHashMap<>();
+
     private final MemoryTags tags;
 
     MemoryRiderIndex(MemoryTags tags) {
@@ -80,10 +83,9 @@ final class MemoryRiderIndex {
     List<Ping> search(RiderLane.Search search) {
         List<Ping> found = new ArrayList<>();
         for (long cell : search.cells()) {
-            for (Ping ping : byCell.getOrDefault(cell, Set.of())) {
-                if (matches(ping, search)) {
-                    found.add(ping);
-                }
+            addMatches(cell, search, found);
+            if (search.filter().busyToo()) {
+                addMatches(-cell, search, found);
             }
         }
         return found;
@@ -92,8 +94,7 @@ final class MemoryRiderIndex {
     boolean matches(Ping ping, RiderLane.Search search) {
         RiderLane.Filter filter = search.filter();
         Position position = requireNonNull(ping.location()).position();
-        return (filter.busyToo() || !ping.busy())
-                && (filter.tags().isEmpty() || tags.of(ping.rider()).hasAll(filter.tags()))
+        return (filter.tags().isEmpty() || tags.of(ping.rider()).hasAll(filter.tags()))
                 && (filter.within() == null || filter.within().contains(position))
                 && Distance.meters(search.from(), position) <= search.meters()
                 && ping.isOnlineAt(search.now());
@@ -101,12 +102,26 @@ final class MemoryRiderIndex {
 
     Map<Long, Long> counts() {
         return byCell.long2ObjectEntrySet().stream()
-                .filter(cell -> Hexes.resolution(cell.getLongKey()) == RiderLane.COUNTED_AT)
-                .collect(Collectors.toMap(Long2ObjectMap.Entry::getLongKey, cell ->
-                        (long) cell.getValue().size()));
+                .filter(cell -> Hexes.resolution(Math.abs(cell.getLongKey())) == RiderLane.COUNTED_AT)
+                .collect(Collectors.toMap(
+                        cell -> Math.abs(cell.getLongKey()),
+                        cell -> (long) cell.getValue().size(),
+                        Long::sum));
+    }
+
+    private void addMatches(long key, RiderLane.Search search, List<Ping> found) {
+        for (Ping ping : byCell.getOrDefault(key, Set.of())) {
+            if (matches(ping, search)) {
+                found.add(ping);
+            }
+        }
     }
 
     private static List<Long> cellsOf(Ping ping) {
-        return ping.location() == null ? List.of() : ping.location().cells();
+        return ping.location() == null
+                ? List.of()
+                : ping.location().cells().stream()
+                        .map(cell -> ping.busy() ? -cell : cell)
+                        .toList();
     }
 }

@@ -55,9 +55,11 @@ record Keys(String prefix) {
             String drops,
             List<String> all) {
         /** Those that {@code search-lane.lua} expects, in its order. */
-        List<String> toSearch(int resolution) {
+        List<String> toSearch(int resolution, boolean byTags) {
             String index = all.get(6 + IndexedPosition.RESOLUTIONS.indexOf(resolution));
-            return List.of(whole, latest, all.get(2), index, tags, all.get(all.size() - 2), all.get(all.size() - 1));
+            return !byTags
+                    ? List.of(whole, latest, all.get(2), index)
+                    : List.of(whole, latest, all.get(2), index, tags, all.get(all.size() - 2), all.get(all.size() - 1));
         }
 
         private static LaneKeys named(UnaryOperator<String> key) {

@@ -1,5 +1,8 @@
 package dev.muster.core.store.redis;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.geo.Box;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.Ping;
@@ -19,6 +22,8 @@ final class LaneText {
 
     /** The upper bits that every H3 index has at the counted resolution. */
     private static final long COUNTED_HEADER = (1L << 59) | ((long) RiderLane.COUNTED_AT << 52);
+
+    private static final Box WORLD = new Box(-180, -90, 180, 90);
 
     private LaneText() {}
 
@@ -46,10 +51,18 @@ final class LaneText {
 
     /** Those under which an index has the riders that a search asks for. */
     static Stream<Long> scores(RiderLane.Search search) {
-        return search.cells().stream()
-                .flatMap(cell -> search.filter().busyToo()
-                        ? Stream.of(score(cell, false), score(cell, true))
-                        : Stream.of(score(cell, false)));
+        Stream<Long> free = search.cells().stream().map(cell -> score(cell, false));
+        return search.filter().busyToo()
+                ? Stream.concat(free, search.cells().stream().map(cell -> score(cell, true)))
+                : free;
+    }
+
+    /** As {@code search-lane.lua} expects. Most searches have none, and each argument costs time in every lane. */
+    static String filter(RiderLane.Filter filter) {
+        return filter.tags().isEmpty() && filter.within() == null
+                ? ""
+                : set(filter.tags()) + " " + RiderLane.FEW_TAGGED + " "
+                        + requireNonNullElse(filter.within(), WORLD).toString().replace(',', ' ');
     }
 
     /** Riders by cell, from the counts by score. Those with no position are left out. */

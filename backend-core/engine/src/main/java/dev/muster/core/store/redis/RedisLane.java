@@ -8,7 +8,6 @@ import static dev.muster.core.store.redis.LaneText.set;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.model.RiderStatus;
 import dev.muster.core.model.UserId;
@@ -57,7 +56,6 @@ record RedisLane(
     /** How many saved entries a stream keeps for other consumer groups. */
     private static final int SAVED_KEPT = 10_000;
 
-    private static final Box WORLD = new Box(-180, -90, 180, 90);
     private static final int WAIT_MILLIS = 50;
     private static final int WALKED_AT_ONCE = 1_000;
 
@@ -218,22 +216,17 @@ record RedisLane(
     }
 
     private CompletableFuture<Optional<List<Ping>>> search(Search search, int resolution, Stream<Long> scores) {
-        Box box = requireNonNullElse(search.filter().within(), WORLD);
+
         Stream<Object> terms = Stream.of(
                 search.from().latitude(),
                 search.from().longitude(),
                 search.meters(),
                 search.limit(),
                 search.now().toEpochMilli(),
-                set(search.filter().tags()),
-                FEW_TAGGED,
-                box.west(),
-                box.south(),
-                box.east(),
-                box.north());
+                LaneText.filter(search.filter()));
         return redis.script(
                         SEARCH,
-                        keys.toSearch(resolution),
+                        keys.toSearch(resolution, !search.filter().tags().isEmpty()),
                         Stream.concat(terms, scores).toArray())
                 .thenApply(reply -> reply.flag(0) ? Optional.of(pings(reply.list(1))) : Optional.empty());
     }

@@ -1,16 +1,20 @@
 -- Reads the nearest online riders in some cells, or with no cells, in the groups that have some tags. The caller ranks them
 -- again, so this errs towards giving too many. A search runs it on every lane, so it does without lane.lua, and makes few calls.
 -- KEYS: the mark that the lane is whole, the latest pings, when each online rider lapses, the index of the cells' resolution,
--- the keys of tags.lua
--- ARGV: latitude, longitude, metres, how many riders, the time, the set of tags, the most to take from groups, a box (west,
--- south, east, north), the cells
+-- and for a search by tags, the keys of tags.lua
+-- ARGV: latitude, longitude, metres, how many riders, the time, the filter, the cells. A filter is empty, or has spaces between
+-- the set of tags, the most riders to take from groups, and a box: west, south, east, north
 local WHOLE, LATEST, UNTIL, INDEX = unpack(KEYS)
 if redis.call('EXISTS', WHOLE) == 0 then return {0} end
 local latitude, longitude = math.rad(ARGV[1]), math.rad(ARGV[2])
 local horizon, limit, now = tonumber(ARGV[3]), tonumber(ARGV[4]), tonumber(ARGV[5])
-local wanted, few = wanted_in(ARGV[6]), tonumber(ARGV[7])
-local box = {tonumber(ARGV[8]), tonumber(ARGV[9]), tonumber(ARGV[10]), tonumber(ARGV[11])}
-local FIRST_CELL, ROUNDING, READ_AT_ONCE = 12, 0.001, 1000
+local FIRST_CELL, ROUNDING, READ_AT_ONCE = 7, 0.001, 1000
+
+local wanted, few, box = {}, 0, nil
+if ARGV[6] ~= '' then
+  local set, most, west, south, east, north = ARGV[6]:match('^([^ ]+) (%S+) (%S+) (%S+) (%S+) (%S+)$')
+  wanted, few, box = wanted_in(set), tonumber(most), {tonumber(west), tonumber(south), tonumber(east), tonumber(north)}
+end
 
 local function read(hash, riders, first)
   return redis.call('HMGET', hash, unpack(riders, first, math.min(first + READ_AT_ONCE - 1, #riders)))
@@ -55,8 +59,10 @@ end
 local function meters_to(json)
   local _, before = json:find('"coordinates":[', 1, true)
   local east, north = json:match('^([^,]+),([^%]]+)', before + 1)
-  east, north = tonumber(east), tonumber(north)
-  if east < box[1] or north < box[2] or east > box[3] or north > box[4] then return nil end
+  if box then
+    east, north = tonumber(east), tonumber(north)
+    if east < box[1] or north < box[2] or east > box[3] or north > box[4] then return nil end
+  end
   east, north = math.rad(east), math.rad(north)
   local half = math.sin((north - latitude) / 2) ^ 2 + math.cos(north) * math.cos(latitude) * math.sin((east - longitude) / 2) ^ 2
   return 2 * 6371008.8 * math.asin(math.sqrt(math.min(1, half)))
