@@ -8,12 +8,17 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The part of {@link MusterApi} that a dispatch backend needs. All but {@link #shifts} and {@link #setBusy} need the service role. */
+/** The part of {@link MusterApi} that a dispatch backend needs. All but {@link #rider}, {@link #shifts} and {@link #setBusy} need the service role. */
 public final class DispatchApi {
     private final MusterApi api;
 
     DispatchApi(MusterApi api) {
         this.api = api;
+    }
+
+    /** Reads a rider, with their status, tags and zones. */
+    public CompletableFuture<RiderDetails> rider(String rider) {
+        return api.requestJson("GET", path("/v1/riders/%s", rider), null, RiderDetails.class);
     }
 
     /** Takes a rider out of dispatch while they go on earning, or frees one who is busy. It keeps their position. */
@@ -27,7 +32,7 @@ public final class DispatchApi {
     }
 
     /** Finds the nearest free riders who have all of some tags, and are in a zone if one is named. */
-    public CompletableFuture<List<NearbyRider>> nearest(
+    public CompletableFuture<List<FreeRider>> nearest(
             double latitude, double longitude, int limit, int meters, List<String> tags, @Nullable String zone) {
         return api.requestList(
                 "GET",
@@ -36,7 +41,7 @@ public final class DispatchApi {
                         latitude, longitude, limit, meters, String.join(",", tags), zone == null ? "" : zone),
                 null,
                 "riders",
-                NearbyRider.class);
+                FreeRider.class);
     }
 
     /** Returns a rider's active time from one date to another, as shifts. */

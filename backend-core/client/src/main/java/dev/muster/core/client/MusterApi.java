@@ -309,7 +309,7 @@ public final class MusterApi {
                 .thenApply(answer -> ClientJson.elements(answer.path(field), element));
     }
 
-    private <T> CompletableFuture<T> requestJson(String method, String path, @Nullable Object body, Class<T> answer) {
+    <T> CompletableFuture<T> requestJson(String method, String path, @Nullable Object body, Class<T> answer) {
         return withMusterException(
                 () -> request(method, path, body).thenApply(text -> ClientJson.read(ClientJson.parse(text), answer)));
     }

@@ -76,14 +76,14 @@ class JavaDispatchTest {
                         .join());
 
         assertThat(dispatch.nearest(1, 1, 5, 100, List.of("van", "cold"), zone).join())
-                .map(NearbyRider::rider)
+                .map(FreeRider::rider)
                 .containsExactly("van");
         dispatch.setBusy("van", true).join();
         assertThat(dispatch.nearest(1, 1, 5, 100, List.of(), null).join())
-                .map(NearbyRider::rider)
+                .map(FreeRider::rider)
                 .containsExactly("bike");
         assertThat(dispatch.ridersIn(zone).join()).map(RiderInZone::status).containsExactly("online", "busy");
-        assertThat(service.rider("van").join())
+        assertThat(dispatch.rider("van").join())
                 .extracting("status", "tags", "zones")
                 .containsExactly("busy", List.of("cold", "van"), List.of(zone));
         LocalDate today = LocalDate.now(ZoneOffset.UTC);

@@ -64,6 +64,7 @@ class PlantedBugsTest {
     void reaperThatNeverStartsGetsCaught() {
         assertCaught(
                 "Nobody is online past the bound",
+                11,
                 with(
                         Registry.class,
                         "claim",
@@ -77,6 +78,7 @@ class PlantedBugsTest {
     void queueThatDropsPingsBeforeTheyAreSavedGetsCaught() {
         assertCaught(
                 "No acknowledged ping is lost",
+                4,
                 with(
                         RiderLane.class,
                         "unsaved",
@@ -88,6 +90,7 @@ class PlantedBugsTest {
     void crossingThatIsRemovedBeforeItIsSentGetsCaught() {
         assertCaught(
                 "Each crossing is one event",
+                4,
                 with(
                         RiderLane.class,
                         "crossings",
@@ -100,12 +103,13 @@ class PlantedBugsTest {
     void lateFixThatIsNotKeptWhileTheDurableStoreIsAwayGetsCaught() {
         assertCaught(
                 "A report earns whenever it comes",
+                4,
                 with(RiderLane.class, "addLate", (lane, arguments) -> completedFuture(true)));
     }
 
     @Test
     void followerWhoIsNeitherToldNorReadsAgainGetsCaught() {
-        assertCaught("Every follower ends with the truth", seed -> {
+        assertCaught("Every follower ends with the truth", 5, seed -> {
             Scenario scenario = new Scenario(seed, Map.of("presence.reread", "365d"));
             scenario.world.tamper = (channel, message) -> channel.contains("rider:") ? null : message;
             return scenario;
@@ -227,6 +231,7 @@ class PlantedBugsTest {
     void debtThatIsNeverWrittenGetsCaught() {
         assertCaught(
                 "Each user's latest transition is delivered",
+                36,
                 with(DebtStore.class, "add", (debts, arguments) -> Futures.done()));
     }
 

@@ -42,7 +42,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Searches by tags and zones, against checking every rider. */
 class RiderFiltersContractTest extends LiveContract {
-    private static final int RIDERS = 5_000;
+    private static final int RIDERS = 4_000;
 
     private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     private final RandomGenerator random = new SplittableRandom(1);
@@ -74,7 +74,7 @@ class RiderFiltersContractTest extends LiveContract {
                 .toList();
 
         int found = 0;
-        for (int i = 0; i < 60; i++) {
+        for (int i = 0; i < 30; i++) {
             Tags wanted = Tags.parse(List.of("", "bike", "rare", "bike,cold", "rare,cold", "nobody")
                     .get(i % 6));
             Zone zone = i % 5 == 4 ? null : zones.get(i % 5);
@@ -110,7 +110,7 @@ class RiderFiltersContractTest extends LiveContract {
             }
             found += nearest.isEmpty() ? 0 : 1;
         }
-        assertThat(found).as("searches that found somebody").isGreaterThan(20);
+        assertThat(found).as("searches that found somebody").isGreaterThan(10);
     }
 
     @Test

@@ -26,6 +26,8 @@ import java.util.List;
  * @param announced every server of a cluster, as it names them; none if it is no cluster
  */
 record ServerDiscovery(HostPort server, boolean isReplica, List<HostPort> announced) {
+    private static final int TRIES = 3;
+
     /** Blocks. It sends only what a read-only user may. */
     static ServerDiscovery of(RedisClient client, RedisAddress address, Keys keys) {
         List<HostPort> candidates =
@@ -34,8 +36,8 @@ record ServerDiscovery(HostPort server, boolean isReplica, List<HostPort> announ
         for (HostPort server : candidates) {
             // A cluster rejects any database but 0 during login, so the first look must use database 0.
             RedisURI uri = RedisURI.builder(address.uri(server)).withDatabase(0).build();
-            try (StatefulRedisConnection<String, String> connection = Futures.join(Handshake.open(client, uri))) {
-                return look(connection, server, address, keys);
+            try {
+                return look(client, uri, server, address, keys, TRIES);
             } catch (RedisException e) {
                 first = requireNonNullElse(first, e);
             }
@@ -51,6 +53,20 @@ record ServerDiscovery(HostPort server, boolean isReplica, List<HostPort> announ
 
     boolean isCluster() {
         return !announced.isEmpty();
+    }
+
+    /** About one new connection in some thousands is not usable when Lettuce hands it over. That must not stop a node's start. */
+    private static ServerDiscovery look(
+            RedisClient client, RedisURI uri, HostPort server, RedisAddress address, Keys keys, int tries) {
+        try (StatefulRedisConnection<String, String> connection = Futures.join(Handshake.open(client, uri))) {
+            return look(connection, server, address, keys);
+        } catch (RedisException e) {
+            if (tries == 1 || !Futures.message(e).contains("Currently not connected")) {
+                throw e;
+            }
+
+            return look(client, uri, server, address, keys, tries - 1);
+        }
     }
 
     private static ServerDiscovery look(
