@@ -1,9 +1,9 @@
 package dev.muster.core.riders;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.bus.Topic;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
@@ -18,6 +18,7 @@ import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
@@ -28,9 +29,14 @@ import java.util.stream.IntStream;
  */
 @LoopConfined
 final class CrossingRelay {
-    private static final Duration EVERY = ofMillis(500);
+    /** The node that queues a crossing tells its sender at once. This is for when that is lost, or the lane has changed hands. */
+    private static final Duration EVERY = ofSeconds(3);
+
     private static final Duration STOPS_WITHIN = ofSeconds(1);
     private static final int BATCH = 500;
+
+    /** Tells a node that one of its lanes has crossings. */
+    record Queued(int lane) {}
 
     private final Riders.Ports ports;
     private final Membership membership;
@@ -59,6 +65,7 @@ final class CrossingRelay {
             return Futures.done();
         }
         timer = loop.every(EVERY, () -> ownLanes().forEach(SingleFlight::requestIfIdle));
+        failures.watch(ports.bus().subscribe(inboxOf(membership.self()), queued -> sendIfOwn(queued.lane())));
         return ports.journal() == null
                 ? Futures.done()
                 : loop.on(ports.journal().read())
@@ -89,23 +96,46 @@ final class CrossingRelay {
         CompletableFuture<Void> kept = ports.journal() == null
                 ? Futures.done()
                 : failures.tolerate(ports.journal().add(crossings));
-        SingleFlight<Void> round = rounds.get(RiderLane.of(crossings.rider()));
-        if (!round.isRunning() && ownLanes().contains(round)) {
-            round.request();
-        }
+        int lane = RiderLane.of(crossings.rider());
+        senderOf(lane).ifPresent(sender -> {
+            if (sender.equals(membership.self())) {
+                sendIfOwn(lane);
+            } else {
+                failures.watch(ports.bus().publish(inboxOf(sender), new Queued(lane)));
+            }
+        });
         return kept;
     }
 
+    private static Topic<Queued> inboxOf(NodeId node) {
+        return Topic.inbox(node, "crossings", Queued.class);
+    }
+
+    private void sendIfOwn(int lane) {
+        if (isOwn(lane)) {
+            rounds.get(lane).request();
+        }
+    }
+
     private List<SingleFlight<Void>> ownLanes() {
+        return IntStream.range(0, RiderLane.COUNT)
+                .filter(this::isOwn)
+                .mapToObj(rounds::get)
+                .toList();
+    }
+
+    private boolean isOwn(int lane) {
+        return senderOf(lane).filter(membership.self()::equals).isPresent();
+    }
+
+    /** Only the first few of a large fleet have a lane. */
+    private Optional<NodeId> senderOf(int lane) {
         MemberList fleet = membership.memberList();
         List<NodeId> senders = fleet.living().stream()
                 .filter(node -> fleet.has(node, Capability.ZONE_EVENTS))
+                .limit(RiderLane.COUNT)
                 .toList();
-        int place = senders.indexOf(membership.self());
-        return IntStream.range(0, RiderLane.COUNT)
-                .filter(lane -> place >= 0 && lane % senders.size() == place)
-                .mapToObj(rounds::get)
-                .toList();
+        return senders.isEmpty() ? Optional.empty() : Optional.of(senders.get(lane % senders.size()));
     }
 
     private CompletableFuture<Void> send(RiderLane lane) {
@@ -114,9 +144,9 @@ final class CrossingRelay {
                         ? Futures.done()
                         : deliver(batch)
                                 .thenCompose(taken -> loop.on(lane.removeCrossings(batch)))
-                                .thenCompose(removed -> ownLanes()
-                                                .contains(rounds.get(RiderLane.of(
-                                                        batch.get(0).rider())))
+                                .thenCompose(removed -> batch.size() == BATCH
+                                                && isOwn(RiderLane.of(
+                                                        batch.get(0).rider()))
                                         ? send(lane)
                                         : Futures.done()));
     }

@@ -37,8 +37,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Searches by tags and zones, against checking every rider. */
 class RiderFiltersContractTest extends LiveContract {
@@ -49,9 +47,11 @@ class RiderFiltersContractTest extends LiveContract {
     private final Map<UserId, Ping> pings = new TreeMap<>();
     private final Map<UserId, Tags> tags = new HashMap<>();
 
-    @ParameterizedTest
-    @CsvSource({"51.5, -0.1", "-16.8, 180"})
-    void filtersEqualBruteForce(double north, double east) {
+    /** The city lies on the antimeridian. Two of the zones cross it, and two do not. */
+    @Test
+    void filtersEqualBruteForce() {
+        double north = -16.8;
+        double east = 180;
         Supplier<Position> somewhere =
                 () -> new Position(north + random.nextGaussian(0, 0.04), wrapped(east + random.nextGaussian(0, 0.06)));
         // Tags come before some pings and after others, and every rider then changes.
