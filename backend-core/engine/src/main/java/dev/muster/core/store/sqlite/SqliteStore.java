@@ -29,18 +29,14 @@ import dev.muster.core.threads.ThreadStore;
 import dev.muster.core.zones.ZoneStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteOpenMode;
 
 /** The file {@code muster.db} in a data folder. A write is answered once it is on the disk. */
 public final class SqliteStore implements DurableStore {
     private static final String FILE = "muster.db";
-    private static final int LOCK_WAIT_MILLIS = 10_000;
 
     private final Path folder;
     private final SqliteErrors errors;
@@ -54,8 +50,9 @@ public final class SqliteStore implements DurableStore {
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
         errors = new SqliteErrors(folder);
-        writer = new SqliteWorker(connect(folder, create, errors), true, errors);
-        reader = new SqliteReaders(() -> new SqliteWorker(connect(folder, false, errors), false, errors));
+        SqliteConnections connections = new SqliteConnections(folder.resolve(FILE), errors);
+        writer = new SqliteWorker(create ? connections.create() : connections.open(), true, errors);
+        reader = new SqliteReaders(() -> new SqliteWorker(connections.open(), false, errors));
         additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 1));
         lookups = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 2));
         statuses = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 3));
@@ -117,29 +114,6 @@ public final class SqliteStore implements DurableStore {
             throw e.reason() == Unavailable.Reason.FULL
                     ? new SqliteErrors(other).translate(requireNonNull(e.getCause()))
                     : e;
-        }
-    }
-
-    private static Connection connect(Path folder, boolean create, SqliteErrors errors) {
-        SQLiteConfig config = new SQLiteConfig();
-        config.setBusyTimeout(LOCK_WAIT_MILLIS);
-        // Otherwise the driver follows every INSERT with a query for its row id.
-        config.setGetGeneratedKeys(false);
-        config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
-        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
-        if (create) {
-            config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-        } else {
-            config.resetOpenMode(SQLiteOpenMode.CREATE);
-        }
-        Path file = folder.resolve(FILE);
-        try {
-            // As a URI, so that a question mark in a folder's name is not read as the start of options.
-            return config.createConnection("jdbc:sqlite:" + file.toUri());
-        } catch (SQLException e) {
-            throw SqliteErrors.isFull(e)
-                    ? errors.translate(e)
-                    : new Refusal(Refusal.Code.CONFLICT, "Cannot open " + file + ": " + e.getMessage());
         }
     }
 
