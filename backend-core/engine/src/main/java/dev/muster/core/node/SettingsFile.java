@@ -17,11 +17,16 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the file that {@code --config} names. */
 final class SettingsFile {
     private static final int MAX_BYTES = 1024 * 1024;
+    private static final Pattern KEY_ALONE = Pattern.compile("([\\w.-]++)\\s*+[=:]\\s*+(#.*|//.*)?");
+    private static final Pattern KEY_OR_CLOSING_BRACE = Pattern.compile("[\\w.-]++\\s*+[=:{]|}");
 
     /** Finds an included file beside the including one, which the parser cannot do once it is given text. */
     private record Includer(Path file, @Nullable ConfigIncluder standard) implements ConfigIncluder {
@@ -49,11 +54,7 @@ final class SettingsFile {
         try {
             // HOCON ends a line only at LF. With CR alone, a comment would hide the rest of the file.
             String text = InputFile.text(file, MAX_BYTES).replaceAll("\r(?!\n)", "\n");
-            ConfigParseOptions options = ConfigParseOptions.defaults()
-                    .setSyntax(ConfigSyntax.CONF)
-                    .setOriginDescription(file.toString())
-                    .setIncluder(new Includer(file, null));
-            return ConfigFactory.parseString(text, options).resolve();
+            return parse(file, text).resolve();
         } catch (InputFile.TooLarge e) {
             throw Refusal.badInput(file + " is over 1 MiB, so it is not a settings file.");
         } catch (NoSuchFileException e) {
@@ -63,5 +64,37 @@ final class SettingsFile {
         } catch (IOException | ConfigException | InvalidPathException e) {
             throw Refusal.badInput("Cannot read the settings in " + file + ": " + e.getMessage());
         }
+    }
+
+    private static Config parse(Path file, String text) {
+        ConfigParseOptions options = ConfigParseOptions.defaults()
+                .setSyntax(ConfigSyntax.CONF)
+                .setOriginDescription(file.toString())
+                .setIncluder(new Includer(file, null));
+        try {
+            return ConfigFactory.parseString(text, options);
+        } catch (ConfigException.Parse e) {
+            refuseMissingValue(file, text.lines().map(String::strip).toList());
+            throw e;
+        }
+    }
+
+    /** HOCON looks for a missing value on the following lines, and so its own error blames one of those. */
+    private static void refuseMissingValue(Path file, List<String> lines) {
+        for (int i = 0; i < lines.size(); i++) {
+            Matcher bare = KEY_ALONE.matcher(lines.get(i));
+            if (bare.matches() && !startsWithValue(lines.subList(i + 1, lines.size()))) {
+                throw Refusal.badInput("Cannot read the settings in " + file + ": line " + (i + 1) + " gives "
+                        + bare.group(1) + " no value. Give it one, or remove the line.");
+            }
+        }
+    }
+
+    private static boolean startsWithValue(List<String> lines) {
+        return lines.stream()
+                .filter(line -> !line.isEmpty() && !line.startsWith("#") && !line.startsWith("//"))
+                .findFirst()
+                .filter(line -> !KEY_OR_CLOSING_BRACE.matcher(line).lookingAt())
+                .isPresent();
     }
 }

@@ -106,6 +106,33 @@ class SettingsTest {
         assertThatThrownBy(() -> Settings.load(large, Map.of(), Map.of())).hasMessageContaining("1 MiB");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "# Ours\npresence.lease =\nlimits.friends = 9\n",
+                "# Ours\r\npresence.lease: \r\n\r\n# More\r\nlimits.friends: 9\r\n",
+                "presence {\n  lease = # to do\n}\n",
+                "\npresence.lease =",
+                "\npresence.lease =\n"
+            })
+    void settingWithoutValueIsRefusedByItsOwnLine(String text) throws IOException {
+        Path file = Files.writeString(folder.resolve("a.conf"), text);
+
+        assertThatThrownBy(() -> Settings.load(file, Map.of(), Map.of()))
+                .hasMessageMatching(".*: line 2 gives (presence\\.)?lease no value\\. .*");
+    }
+
+    @Test
+    void valueMayStandOnTheNextLineAndIsNotBlamedForLaterMistakes() throws IOException {
+        Path right = Files.writeString(folder.resolve("a.conf"), "presence.lease =\n  90s\n");
+        Path wrong = Files.writeString(folder.resolve("b.conf"), "presence.lease =\n  90s\nlimits.friends = 9 = 9\n");
+
+        assertThat(Settings.load(right, Map.of(), Map.of()).presence.lease()).isEqualTo(ofSeconds(90));
+        assertThatThrownBy(() -> Settings.load(wrong, Map.of(), Map.of()))
+                .hasMessageContaining("b.conf: 3:")
+                .hasMessageNotContaining("no value");
+    }
+
     @Test
     void secretIsReadFromGzip() throws IOException {
         Path file = Gzip.write(folder.resolve("secret.gz"), "open sesame\n");
