@@ -325,12 +325,13 @@ public final class DeviceLease {
 
     /**
      * A renewal does not check whose lease it is. One that is late could cut a newer connection's lease to less than the
-     * time until its next heartbeat, so it takes the lease instead, which does check.
+     * time until its next heartbeat, so it is written as a change, which does check, and notes the last heartbeat too.
      */
     private CompletableFuture<Void> writeRenewal() {
-        return left().compareTo(settings.lateAfter()) < 0
-                ? takeUnless(false, Cause.RESTORED)
-                : writer.renew(claim, state(), left()).thenCompose(held -> takeUnless(held, Cause.RESTORED));
+        CompletableFuture<Boolean> renewed = lease.isRunningOut(clock, settings)
+                ? writer.change(claim, state(), left(), lease.heardAt())
+                : writer.renew(claim, state(), left());
+        return renewed.thenCompose(held -> takeUnless(held, Cause.RESTORED));
     }
 
     private CompletableFuture<Void> writeChange() {
@@ -382,8 +383,19 @@ public final class DeviceLease {
         } else if (action instanceof TimerAction.PingAndWait ping) {
             owner.ping();
             setTimer(ping.time());
+            loop.schedule(settings.pongWait(), this::noteSilence);
         } else {
             end(LeaseOwner.End.EXPIRED);
+        }
+    }
+
+    /**
+     * Only this node knows when a silent device was last heard. It tells the store before the lease runs out, because
+     * whoever settles the account first fixes last seen, and that may be a sweep or another device's release.
+     */
+    private void noteSilence() {
+        if (lease.isOpen() && lease.isRunningOut(clock, settings)) {
+            write.request();
         }
     }
 

@@ -140,6 +140,12 @@ record LeaseState(
         return Duration.ofNanos(Math.max(0, endsNanos - clock.nanos()));
     }
 
+    /** Whether a ping is due by now, or less is left than a device on time may take until its next heartbeat. */
+    boolean isRunningOut(Clock clock, PresenceSettings settings) {
+        long lateAfter = settings.lateAfter().toNanos();
+        return endsNanos - clock.nanos() < Math.max(lateAfter, settings.lease().toNanos() - lateAfter);
+    }
+
     Instant heardAt() {
         return Instant.ofEpochMilli(heardMillis);
     }

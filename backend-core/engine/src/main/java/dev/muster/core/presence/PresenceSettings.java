@@ -24,6 +24,11 @@ public record PresenceSettings(
         return lease.dividedBy(2_000);
     }
 
+    /** How long a device that has been pinged is given to answer, before it counts as silent: 1 s by default. */
+    Duration pongWait() {
+        return lease.minus(heartbeat).dividedBy(30);
+    }
+
     /** How long after a heartbeat a device is late: its period, and a third of the slack that the lease allows. */
     public Duration lateAfter() {
         // Every renewal asks, and Duration divides by way of BigDecimal.

@@ -168,7 +168,7 @@ class SmallFaultsTest extends TwoNodesOnShards {
             world.pass(ofSeconds(10));
         });
 
-        assertThat(calls).contains("take").doesNotContain("renew");
+        assertThat(calls).contains("change").doesNotContain("renew");
     }
 
     @Test

@@ -8,9 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
+import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
@@ -23,6 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A lease from hello to last seen, at the default times: heartbeat 30 s, lease 60 s, grace 10 s. */
 class LeaseLifecycleTest {
@@ -148,6 +151,35 @@ class LeaseLifecycleTest {
         assertThat(world.await(two.engine().inspector().fleet()).nodes())
                 .extracting(NodeView::name)
                 .containsExactly("two");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 39, 42, 49, 55, 59})
+    void lastSeenIsRightIfASweepComesBeforeTheReaper(int secondsOfSilenceAtTheCrash) {
+        Client phone = world.connect(one, "u", "phone");
+        world.pass(ofMinutes(10));
+        Instant lastHeartbeat = world.time.now();
+        phone.send("{'type':'heartbeat'}").socket().goSilent();
+        world.pass(ofSeconds(secondsOfSilenceAtTheCrash));
+        one.process().kill();
+        world.pass(Duration.between(world.time.now(), lastHeartbeat.plusMillis(60_100)));
+
+        world.await(two.engine()
+                .operator(Author.here(""))
+                .sweep(SweepPlan.EVERYTHING, true)
+                .finished());
+
+        world.pass(ofSeconds(30));
+        assertThat(lastSeen()).isCloseTo(lastHeartbeat, within(10, ChronoUnit.MILLIS));
+    }
+
+    @Test
+    void deviceThatAnswersItsPingsCostsOnlyRenewals() {
+        world.connect(one, "u", "tab");
+        world.pass(ofSeconds(30));
+        assertThat(world.callsDuring(() -> world.pass(ofMinutes(5))))
+                .contains("renew")
+                .doesNotContain("change", "take");
     }
 
     @Test
