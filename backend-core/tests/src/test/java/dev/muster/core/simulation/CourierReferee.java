@@ -32,6 +32,9 @@ final class CourierReferee {
 
     private static final String LANE = "riders-" + RiderLane.of(COURIER);
 
+    /** How old a report is when it is first sent. */
+    private static final Duration AGE = ofSeconds(10);
+
     private final Scenario scenario;
     private final World world;
     private final NavigableSet<Instant> answered = new TreeSet<>();
@@ -70,14 +73,20 @@ final class CourierReferee {
 
     /** {@code received} are the receiver's zone events, or null if the run has no receiver. */
     void check(List<JsonNode> received) {
-        boolean mayHaveLost = scenario.log.anySince(Instant.MIN, Occurrence.on(world.shardOf(LANE), Fault.DATA_LOSS));
+
         List<Instant> saved =
                 Futures.join(world.durable.riders().periods(COURIER, Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE))
                         .stream()
                         .map(ActivePeriod::at)
                         .toList();
-        scenario.requireUnless(
-                mayHaveLost, () -> saved.containsAll(answered), "A report earns whenever it comes", answered, saved);
+        for (Instant at : answered) {
+            scenario.requireUnless(
+                    mayHaveLostSince(at.plus(AGE)),
+                    () -> saved.contains(at),
+                    "A report earns whenever it comes",
+                    at,
+                    saved);
+        }
         if (received != null) {
             List<String> firstOfEach = received.stream()
                     .distinct()
@@ -85,7 +94,7 @@ final class CourierReferee {
                             event.get("change").asText() + " " + event.get("at").asText())
                     .toList();
             scenario.requireUnless(
-                    mayHaveLost,
+                    mayHaveLostSince(Instant.MIN),
                     () -> firstOfEach.equals(crossings),
                     "Each crossing is one event, in order",
                     firstOfEach,
@@ -117,11 +126,15 @@ final class CourierReferee {
     }
 
     /** Dates the report in the past, so that no node's estimate of the time puts it in the future. */
+    private boolean mayHaveLostSince(Instant time) {
+        return scenario.log.anySince(time, Occurrence.on(world.shardOf(LANE), Fault.DATA_LOSS));
+    }
+
     private void report() {
         if (idle) {
             return;
         }
-        Instant at = world.time.now().minusSeconds(10).truncatedTo(ChronoUnit.MILLIS);
+        Instant at = world.time.now().minus(AGE).truncatedTo(ChronoUnit.MILLIS);
         String route = "GET /v1/track/osmand?lat=10.5&lon=" + (world.chance(0.5) ? 10.5 : 11.5) + "&timestamp="
                 + at.toEpochMilli();
         do {

@@ -26,7 +26,7 @@ final class Floors {
             entry("A hello that no fault could touch is welcomed", 35),
             entry("A ping that no fault could touch is taken", 30),
             entry("A privacy change holds within a second", 25),
-            entry("A report earns whenever it comes", 55),
+            entry("A report earns whenever it comes", 60),
             entry("A revision changes only with the state", 55),
             entry("An overloaded node completes what it can, and sheds the rest", 25),
             entry("Each crossing is one event, in order", 50),
