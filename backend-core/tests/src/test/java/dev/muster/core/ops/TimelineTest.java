@@ -23,6 +23,24 @@ class TimelineTest {
     private final Inspector inspector = two.engine().inspector();
 
     @Test
+    void liveChartShowsNoDropWhileNodesAreWritingTheLatestStep() {
+        world.pass(ofMillis(400));
+        World.Host three = world.start("three");
+        world.connect(one, "u", "phone");
+        world.connect(three, "v", "phone");
+        world.pass(ofSeconds(30));
+
+        for (int tenth = 0; tenth < 110; tenth++) {
+            world.pass(ofMillis(100));
+            assertThat(latestConnections()).containsExactly(2.0, 2.0);
+        }
+
+        three.process().kill();
+        world.pass(ofSeconds(13));
+        assertThat(latestConnections()).as("a real drop").containsExactly(1.0, 1.0);
+    }
+
+    @Test
     void outageOfOneShardNamesItsSlots() {
         world.setAway(1, true);
         world.pass(ofSeconds(20));
@@ -116,5 +134,19 @@ class TimelineTest {
         assertThat(old.points().get(5).heartbeats())
                 .as("two devices that answer a ping every 40 s")
                 .isBetween(0.045, 0.055);
+    }
+
+    /** The last point of the rates, and that of the chart. */
+    private List<Double> latestConnections() {
+        TimeRange range = TimeRange.last(ofMinutes(15), world.time.now());
+        List<Rates.Sample> rates = world.await(inspector.rates(range)).points();
+        List<History.Point> chart = world.await(
+                        inspector.monitoring().history(range, HistoryQuery.of(List.of(Figure.CONNECTIONS), null)))
+                .lines()
+                .get(0)
+                .points();
+        return List.of(
+                (double) rates.get(rates.size() - 1).connections(),
+                chart.get(chart.size() - 1).value());
     }
 }

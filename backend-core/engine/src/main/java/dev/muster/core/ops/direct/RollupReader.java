@@ -29,6 +29,7 @@ record RollupReader(Archive archive) {
 
     CompletableFuture<Rates> rates(TimeRange range) {
         return read(range)
+                .thenApply(steps -> steps.completeAt(range.to()))
                 .thenApply(steps -> new Rates(
                         steps.step(),
                         steps.byTime().entrySet().stream()
@@ -40,6 +41,7 @@ record RollupReader(Archive archive) {
     CompletableFuture<History> history(TimeRange range, HistoryQuery query) {
         List<Figure> figures = query.figures();
         return read(range)
+                .thenApply(steps -> steps.completeAt(range.to()))
                 .thenApply(steps -> new History(
                         steps.step(),
                         figures.stream()

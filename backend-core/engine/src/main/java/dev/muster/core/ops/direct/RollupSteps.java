@@ -28,7 +28,23 @@ import org.jspecify.annotations.Nullable;
 record RollupSteps(Duration step, SortedMap<Instant, List<OfNode>> byTime, boolean truncated) {
     private static final String WHOLE = "";
 
+    /** How long after a step begins every node has written it. Each does so at its own moment, within a second of its end. */
+    private static final Duration WRITTEN_AFTER = Rollup.STEP.plusSeconds(2);
+
     record OfNode(String node, Rollup rollup) {}
+
+    /** Leaves out the latest step if some nodes have yet to write it, because their missing share would show as a drop. */
+    RollupSteps completeAt(Instant now) {
+        if (byTime.size() < 2 || !now.isBefore(byTime.lastKey().plus(WRITTEN_AFTER))) {
+            return this;
+        }
+        SortedMap<Instant, List<OfNode>> earlier = byTime.headMap(byTime.lastKey());
+        return nodesInLast(byTime) < nodesInLast(earlier) ? new RollupSteps(step, earlier, truncated) : this;
+    }
+
+    private static int nodesInLast(SortedMap<Instant, List<OfNode>> steps) {
+        return requireNonNull(steps.get(steps.lastKey())).size();
+    }
 
     /** One line for the whole fleet, or one for each node, shard or client if the figure can be split so. */
     List<History.Line> lines(Figure figure, Figure.@Nullable Split by) {
