@@ -187,6 +187,8 @@ final class Screenshots {
     private void timelineOfAFailover(ConsoleDriver console, Lab lab) {
         lab.drills().start(Drill.FAIL_SHARD).join();
         console.go(ScreenName.TIMELINE);
+        console.fill("#range", "3m");
+        console.pressAtOnce(KeyCode.ENTER, false);
         console.awaitText("#event-summary", "Failover at", "slots 5461–10921");
         letChartsFill();
         take(console, Picture.TIMELINE);
