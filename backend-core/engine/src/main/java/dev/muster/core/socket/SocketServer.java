@@ -56,9 +56,13 @@ public final class SocketServer {
         ChannelFuture bound = accepting
                 .server()
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                // With epoll, Netty's guess at whether more sockets wait is always no, so it would accept one at a
+                // time.
                 .option(
                         ChannelOption.RECVBUF_ALLOCATOR,
-                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
+                        new ServerChannelRecvByteBufAllocator()
+                                .respectMaybeMoreData(false)
+                                .maxMessagesPerRead(ACCEPTED_AT_ONCE))
                 .handler(new Dealer(accepting))
                 // Netty asks for one, but the dealer keeps every socket from it.
                 .childHandler(new ChannelInboundHandlerAdapter())
