@@ -11,7 +11,6 @@ import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.State;
-import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
@@ -19,7 +18,6 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -27,8 +25,6 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A node in a process of its own, for a benchmark in this process to put load on. Its methods block. */
@@ -95,26 +91,6 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
     /** Returns this node's CPU time, without that of any from {@link #launchAnother}. */
     Duration cpu() {
         return ProcessUsage.cpuOf(node.pid());
-    }
-
-    /** Completes with the welcome, and passes on every later frame. */
-    CompletableFuture<ClientSocket> connect(ClientSocket.Dialer dialer, UserId user, Consumer<String> frames) {
-        CompletableFuture<Void> welcome = new CompletableFuture<>();
-        ClientSocket socket = dialer.dial(new ClientSocket.Listener() {
-            @Override
-            public void received(String text) {
-                if (!welcome.complete(null)) {
-                    frames.accept(text);
-                }
-            }
-
-            @Override
-            public void closed(int code, String reason) {
-                welcome.completeExceptionally(new Unavailable("The node closed a connection before its welcome."));
-            }
-        });
-        socket.send(hello(signer, user));
-        return welcome.thenApply(welcomed -> socket);
     }
 
     private static NodeProcess launch(String name, StoreOptions stores, Map<String, String> settings, Closer parts) {

@@ -5,7 +5,6 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
 import dev.muster.core.node.Closer;
-import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.text.Durations;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
@@ -13,10 +12,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -48,26 +44,22 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
             EmbeddedFleet fleet =
                     new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
             long empty = heap();
-            Replies replies = new Replies();
-            List<ClientSocket> sockets = new ArrayList<>(devices);
+            List<BenchClient> clients = new ArrayList<>(devices);
 
-            while (sockets.size() < devices) {
-                if (sockets.size() % (100 * AT_ONCE) == 0) {
-                    progress.accept("Connected " + sockets.size());
+            while (clients.size() < devices) {
+                if (clients.size() % (100 * AT_ONCE) == 0) {
+                    progress.accept("Connected " + clients.size());
                 }
-                Futures.join(Futures.each(
-                        IntStream.range(sockets.size(), Math.min(devices, sockets.size() + AT_ONCE))
+                clients.addAll(Futures.join(Futures.each(
+                        IntStream.range(clients.size(), Math.min(devices, clients.size() + AT_ONCE))
                                 .boxed()
                                 .toList(),
-                        number -> {
-                            sockets.add(fleet.dialers().get(0).dial(replies));
-                            return replies.request(
-                                    sockets.get(number), BenchNode.hello(fleet.signer(), SocketUsers.user(number)));
-                        }));
+                        number -> BenchClient.connect(
+                                fleet.dialers().get(0), fleet.signer(), SocketUsers.user(number), push -> {}))));
             }
             int perSecond = Math.max(1, (int) (devices / HEARTBEAT_INTERVAL.toSeconds()));
             IntFunction<CompletableFuture<?>> heartbeat =
-                    turn -> replies.request(sockets.get(turn % devices), HEARTBEAT_FRAME);
+                    turn -> clients.get(turn % devices).request(HEARTBEAT_FRAME);
             // So far only pongs have renewed the leases, so the heartbeat code is not compiled yet.
             progress.accept("Warming up");
             FixedRateLoad.run(perSecond, HEARTBEAT_INTERVAL, heartbeat);
@@ -75,9 +67,10 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
             Duration cpu = fleet.nodesCpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, heartbeat);
             double micros = fleet.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
-            long lost = replies.closed.get() + fleet.telemetry().total(Cause.EXPIRED);
-            return new Result(
-                    devices, Runtime.getRuntime().maxMemory() >> 20, (heap() - empty) / devices, micros, score, lost);
+            long bytesEach = (heap() - empty) / devices;
+            long lost = clients.stream().filter(BenchClient::isClosed).count()
+                    + fleet.telemetry().total(Cause.EXPIRED);
+            return new Result(devices, Runtime.getRuntime().maxMemory() >> 20, bytesEach, micros, score, lost);
         }
     }
 
@@ -85,28 +78,5 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
         MemoryMXBean memory = ManagementFactory.getMemoryMXBean();
         memory.gc();
         return memory.getHeapMemoryUsage().getUsed();
-    }
-
-    /** One listener for all the sockets. A single loop serves them, so replies come in the order of the requests. */
-    private static final class Replies implements ClientSocket.Listener {
-        final Queue<CompletableFuture<Void>> awaited = new ConcurrentLinkedQueue<>();
-        final AtomicLong closed = new AtomicLong();
-
-        CompletableFuture<Void> request(ClientSocket socket, String frame) {
-            CompletableFuture<Void> answer = new CompletableFuture<>();
-            awaited.add(answer);
-            socket.send(frame);
-            return answer;
-        }
-
-        @Override
-        public void received(String text) {
-            awaited.remove().complete(null);
-        }
-
-        @Override
-        public void closed(int code, String reason) {
-            closed.incrementAndGet();
-        }
     }
 }

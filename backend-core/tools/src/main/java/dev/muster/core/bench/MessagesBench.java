@@ -35,7 +35,7 @@ public record MessagesBench(int perSecond, int threads, BenchStore durable, Dura
 
     public record Result(int perSecond, int threads, FixedRateLoad.Score score, long nodeMicros, long redisMicros) {}
 
-    private record Sender(ClientSocket socket, ThreadId thread) {}
+    private record Sender(BenchClient client, ThreadId thread) {}
 
     /** Blocks. */
     public Result run() {
@@ -53,16 +53,15 @@ public record MessagesBench(int perSecond, int threads, BenchStore durable, Dura
             Futures.join(Futures.inBatches(IntStream.range(0, threads).boxed().toList(), AT_ONCE, pair -> {
                 UserId sender = new UserId("sender-" + pair);
                 UserId reader = new UserId("reader-" + pair);
-                return benchNode
-                        .connect(node, reader, frame -> onFrame(frame, inFlight))
-                        .thenCompose(reading -> benchNode.connect(node, sender, ownCopy -> {}))
+                return BenchClient.connect(node, benchNode.signer(), reader, frame -> onFrame(frame, inFlight))
+                        .thenCompose(reading -> BenchClient.connect(node, benchNode.signer(), sender, ownCopy -> {}))
                         .thenAcceptBoth(
                                 service.send(
                                         "POST",
                                         "/v1/threads",
                                         new ThreadEditor.CreateRequest(List.of(sender, reader), null)),
-                                (socket, opened) -> senders.add(new Sender(
-                                        socket,
+                                (client, opened) -> senders.add(new Sender(
+                                        client,
                                         Json.read(opened, ThreadEditor.ThreadView.class)
                                                 .thread())));
             }));
@@ -72,16 +71,9 @@ public record MessagesBench(int perSecond, int threads, BenchStore durable, Dura
                 CompletableFuture<Void> arrival = new CompletableFuture<>();
                 inFlight.put(number, arrival);
                 Sender sender = senders.get(turn % threads);
-                sender.socket()
-                        .send(Json.write(Map.of(
-                                "type",
-                                "send",
-                                "thread",
-                                sender.thread(),
-                                "clientId",
-                                "m" + number,
-                                "text",
-                                number + PADDING)));
+                String frame = Json.write(Map.of(
+                        "type", "send", "thread", sender.thread(), "clientId", "m" + number, "text", number + PADDING));
+                Futures.when(sender.client().request(frame), accepted -> {}, arrival::completeExceptionally);
                 return arrival;
             };
             progress.accept("Warming up");

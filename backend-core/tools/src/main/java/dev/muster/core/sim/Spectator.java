@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -16,7 +17,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One person in the {@link Stadium}. It moves on the stadium's loop, and receives frames on its socket's thread. */
-final class Spectator implements ClientSocket.Listener {
+final class Spectator {
     private static final String PREFIX = "fan-";
 
     /** The fields of a node's frames that a spectator acts on. */
@@ -45,7 +46,7 @@ final class Spectator implements ClientSocket.Listener {
      */
     private final double[] friendLatitudes;
 
-    private final CompletableFuture<Void> seated = new CompletableFuture<>();
+    private CompletableFuture<Void> seated = new CompletableFuture<>();
     private @Nullable ClientSocket socket;
 
     /** Its latest position, or null if that one is not being measured. */
@@ -80,10 +81,13 @@ final class Spectator implements ClientSocket.Listener {
     }
 
     /**
-     * Connects and starts sharing. Completes when the node has accepted the first position, or has refused the spectator.
+     * Connects and starts sharing. Completes when the node has accepted the first position. If the node refuses any step,
+     * it fails, and may be called again.
      */
     CompletableFuture<Void> arrive(ClientSocket.Dialer node, TokenSigner signer) {
-        socket = node.dial(this);
+        leave();
+        seated = new CompletableFuture<>();
+        socket = node.dial(new Attempt(seated));
         socket.send(Json.write(
                 Map.of("type", "hello", "token", signer.forUser(id(number), Duration.ofDays(1)), "device", "phone")));
         socket.send(Json.write(Map.of("type", "sharing", "enabled", true, "precision", "exact")));
@@ -92,7 +96,7 @@ final class Spectator implements ClientSocket.Listener {
     }
 
     boolean isSeated() {
-        return seated.isDone() && socket != null;
+        return seated.isDone() && !seated.isCompletedExceptionally() && socket != null;
     }
 
     void move(double north, double east, long dueNanos, boolean scored) {
@@ -114,25 +118,6 @@ final class Spectator implements ClientSocket.Listener {
         }
     }
 
-    @Override
-    public void received(String text) {
-        Frame frame = Json.read(text, Frame.class);
-        if (frame.friends() != null) {
-            frames.increment();
-            frame.friends().forEach(this::onFriendPosition);
-        } else if (frame.type().equals("error")) {
-            closed(0, "");
-        } else if (frame.nextMs() != null) {
-            seated.complete(null);
-        }
-    }
-
-    @Override
-    public void closed(int code, String reason) {
-        problems.increment();
-        seated.complete(null);
-    }
-
     private void onFriendPosition(Friend friend) {
         int sender =
                 Integer.parseInt(friend.user(), PREFIX.length(), friend.user().length(), 10);
@@ -140,6 +125,37 @@ final class Spectator implements ClientSocket.Listener {
         if (index >= 0 && friendLatitudes[index] != friend.latitude()) {
             friendLatitudes[index] = friend.latitude();
             deliveries.delivered(sender, friend.latitude());
+        }
+    }
+
+    private final class Attempt implements ClientSocket.Listener {
+        private final CompletableFuture<Void> outcome;
+
+        Attempt(CompletableFuture<Void> outcome) {
+            this.outcome = outcome;
+        }
+
+        @Override
+        public void received(String text) {
+            Frame frame = Json.read(text, Frame.class);
+            if (frame.friends() != null) {
+                frames.increment();
+                frame.friends().forEach(Spectator.this::onFriendPosition);
+            } else if (frame.type().equals("error")) {
+                fail(text);
+            } else if (frame.nextMs() != null) {
+                outcome.complete(null);
+            }
+        }
+
+        @Override
+        public void closed(int code, String reason) {
+            fail(reason);
+        }
+
+        private void fail(String why) {
+            problems.increment();
+            outcome.completeExceptionally(new Unavailable("A node refused " + id(number) + ": " + why));
         }
     }
 }

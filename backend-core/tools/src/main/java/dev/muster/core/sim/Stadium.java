@@ -32,6 +32,7 @@ public final class Stadium {
     private static final double SEATS_WITHIN_METERS = 280;
     private static final double SWAY_METERS = 20;
     private static final int ARRIVING_AT_ONCE = 250;
+    private static final int MAX_ATTEMPTS = 30;
     private static final Duration TICK = Duration.ofMillis(2);
     private static final long SEED = 1;
 
@@ -109,8 +110,18 @@ public final class Stadium {
             return Futures.inBatches(
                     spectators,
                     ARRIVING_AT_ONCE,
-                    spectator -> loop.on(spectator.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
+                    spectator -> seat(spectator, nodes.get(random.nextInt(nodes.size())), signer, 1));
         });
+    }
+
+    /** A node that has just started may shed some of the first arrivals. They come back, as real clients do. */
+    private CompletableFuture<Void> seat(
+            Spectator spectator, ClientSocket.Dialer node, TokenSigner signer, int attempt) {
+        return loop.on(spectator.arrive(node, signer))
+                .exceptionallyCompose(refusal -> attempt == MAX_ATTEMPTS
+                        ? CompletableFuture.failedFuture(refusal)
+                        : loop.after(Duration.ofSeconds(1))
+                                .thenCompose(waited -> seat(spectator, node, signer, attempt + 1)));
     }
 
     /** Measures the positions sent during {@code time}, and waits {@code grace} more for their pushes. */
