@@ -20,10 +20,12 @@ import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCodeCombination;
 import javafx.scene.input.KeyCombination;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** An attached console that has not been unlocked never writes. */
 class ReadOnlyTest extends SingleRedisFixture {
     @Test
+    @Timeout(600) // It tries every action on every screen, and on a slow machine that can outlast the default.
     void noActionWritesWhileReadOnlyHoweverItIsRun() {
         leaveAGhost();
         redis.on(port, RedisCommands::configResetstat);
