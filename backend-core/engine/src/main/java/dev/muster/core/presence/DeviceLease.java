@@ -267,11 +267,18 @@ public final class DeviceLease {
         telemetry.users().hurt(Harm.FLAPPED, claim.user());
     }
 
-    /** A take that failed may have been applied, or may yet be, so it is released now and again a lease later. */
+    /**
+     * A take that failed may have been applied, or may yet be, so it is released, and again a lease later. If the user
+     * was already there, it may have replaced the lease that kept them online while the device moved. The first release
+     * then waits for the end of the lease, so that the device can try again unnoticed.
+     */
     private void abandon() {
         Supplier<CompletableFuture<Void>> release = () -> writer.release(claim, lease.heardAt(), Cause.EXPIRED, false);
-        finish(() ->
-                release.get().thenCompose(once -> loop.after(settings.lease())).thenCompose(waited -> release.get()));
+        finish(() -> writer.isPresentSince(claim.user(), lease.heardAt())
+                .thenCompose(present -> present ? loop.after(left()) : Futures.done())
+                .thenCompose(due -> release.get())
+                .thenCompose(once -> loop.after(settings.lease()))
+                .thenCompose(waited -> release.get()));
     }
 
     private void finish(Supplier<CompletableFuture<Void>> release) {

@@ -10,6 +10,7 @@ import dev.muster.core.fleet.RecentRemovals;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Batcher;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
@@ -167,6 +168,14 @@ final class LeaseWriter {
                             .thenCompose(told -> loop.on(settleHandler.secureEvent(settled)))
                             .thenCombine(save(settled), (told, saved) -> null);
                 });
+    }
+
+    /** Whether the user has been online or away, unchanged, since before this time. It tries until the store answers. */
+    CompletableFuture<Boolean> isPresentSince(UserId user, Instant time) {
+        return releases.of(user).run(() -> leases.read(user)).thenApply(found -> {
+            Account account = found.account();
+            return account != null && account.state() != State.OFFLINE && account.revision() < Clock.micros(time);
+        });
     }
 
     /** Saves start together, so that they share one flush of the durable store's disk. */
