@@ -16,6 +16,7 @@ import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.net.InetSocketAddress;
 import java.util.List;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -102,7 +103,11 @@ public final class SocketServer {
             if (door.loop().isCurrent()) {
                 admit(socket, door);
             } else {
-                door.loop().thread().execute(() -> admit(socket, door));
+                try {
+                    door.loop().thread().execute(() -> admit(socket, door));
+                } catch (RejectedExecutionException workerHasStopped) {
+                    socket.unsafe().closeForcibly();
+                }
             }
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.node.Engine;
+import dev.muster.core.node.Node;
 import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -58,6 +59,25 @@ class AcceptTest {
         } finally {
             dialled.complete(null);
             over.complete(null);
+        }
+    }
+
+    /** A node that stops closes its workers' loops before the one that accepts. */
+    @Test
+    void socketForAWorkerThatHasStoppedIsClosed() throws IOException {
+        Node stopped = deployment.startNode("one");
+        stopped.close();
+        InetAddress host = InetAddress.getLoopbackAddress();
+        int port = new SocketServer(
+                        null,
+                        stopped.engine().gateways(),
+                        LIMITS,
+                        stopped.engine().telemetry())
+                .listen(new InetSocketAddress(host, 0), deployment.own(new NettyLoop("accepting")));
+
+        try (Socket client = new Socket(host, port)) {
+            client.setSoTimeout(20_000);
+            assertThat(client.getInputStream().read()).isEqualTo(-1);
         }
     }
 }
