@@ -34,8 +34,8 @@ import org.awaitility.core.ConditionTimeoutException;
 
 /**
  * Plays a text file of requests, each followed by its expected response. A response may have extra fields. In an
- * expected response, {@code "*"} matches any value, and {@code "$name"} saves a value for later lines. Reads are
- * retried until they match.
+ * expected response, {@code "*"} matches any value, {@code "..."} at the end of an array matches the rest of it, and
+ * {@code "$name"} saves a value for later lines. Reads are retried until they match.
  */
 final class Transcript {
     /** Is told of each HTTP exchange that matched. */
@@ -165,9 +165,11 @@ final class Transcript {
             return found.isObject()
                     && wanted.propertyStream().allMatch(field -> fits(field.getValue(), found.path(field.getKey())));
         } else if (wanted.isArray()) {
+            boolean openEnded = wanted.path(wanted.size() - 1).asText().equals("...");
+            int listed = wanted.size() - (openEnded ? 1 : 0);
             return found.isArray()
-                    && wanted.size() == found.size()
-                    && IntStream.range(0, wanted.size()).allMatch(i -> fits(wanted.get(i), found.get(i)));
+                    && (openEnded ? found.size() >= listed : found.size() == listed)
+                    && IntStream.range(0, listed).allMatch(i -> fits(wanted.get(i), found.get(i)));
         } else if (wanted.asText().startsWith("$") && found.isTextual()) {
             values.put(wanted.asText().substring(1), found.asText());
             return true;
