@@ -99,14 +99,16 @@ class ScaleFaultsTest {
                 .set("limits.hello", "2m");
         TestDeployment.Host one = deployment.launch("one");
         TestDeployment.Host two = deployment.launch("two");
+        // These two do not come back if they are refused, so they connect before the crowd.
+        Client watcher = new Client(JdkSocket.dialer(two.socket())).hello(TestDeployment.token("watcher"), "phone");
+        await().until(watcher::isWelcomed);
+        Client friend = one.connect("friend who does not watch", "phone");
         ReconnectingClients clients = deployment.own(new ReconnectingClients(10_000, one, two));
         List<String> watched = clients.users().subList(0, 500);
-        Client watcher = new Client(JdkSocket.dialer(two.socket()))
-                .hello(TestDeployment.token("watcher"), "phone")
-                .watch(watched.toArray(String[]::new));
         one.service().befriend("friend who does not watch", watched.toArray(String[]::new));
-        Client friend = one.connect("friend who does not watch", "phone");
-        await().until(() -> watcher.frames("presence").size() == 1);
+        watcher.watch(watched.toArray(String[]::new));
+        // A list that takes over a second to read arrives in several frames.
+        await().untilAsserted(() -> assertThat(watched).map(watcher::stateOf).containsOnly("online"));
 
         long storm = System.nanoTime();
         clients.users().forEach(user -> clients.client(user).socket().close());
@@ -128,6 +130,7 @@ class ScaleFaultsTest {
                     .forEach(i ->
                             assertThat(Duration.ofNanos(pushes.get(i) - storm)).isGreaterThan(window.multipliedBy(i)));
         }
+        assertThat(friend.closeCode()).isZero();
         assertThat(friend.frames("presence")).isEmpty();
         assertThat(one.metric("muster_pushes_total")).isZero();
         assertThat(two.metric("muster_pushes_total"))
