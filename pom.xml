@@ -198,8 +198,10 @@
             <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <trimStackTrace>true</trimStackTrace>
-            <!-- With the quick compiler alone the code cache is 48 MB by default, which a fork fills and flushes. -->
-            <argLine>-Xmx1g -Xmn256m -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m ${test.jit}</argLine>
+            <!-- With the quick compiler alone the code cache is 48 MB by default, which a fork fills and flushes.
+                 Huge pages save page faults, which are slow on a virtual machine. Only Linux has that option. -->
+            <argLine>-Xmx1g -Xmn256m -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m ${test.jit}
+              -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <logback.configurationFile>dev/muster/core/cli/logback.xml</logback.configurationFile>

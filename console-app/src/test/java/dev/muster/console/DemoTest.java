@@ -20,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class DemoTest {
@@ -44,6 +45,7 @@ class DemoTest {
     }
 
     @Test
+    @Tag("heavy")
     void weekBeforeTheStartIsThereAndSaysThatItIsSimulated() {
         try (OpenDeployment demo = console.launchers.demoWithPast(100).open(Map.of())) {
             Simulation.Past past = demo.drills().simulation().orElseThrow().past();

@@ -19,10 +19,12 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCodeCombination;
 import javafx.scene.input.KeyCombination;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** An attached console that has not been unlocked never writes. */
+@Tag("heavy")
 class ReadOnlyTest extends SingleRedisFixture {
     @Test
     @Timeout(600) // It tries every action on every screen, and on a slow machine that can outlast the default.

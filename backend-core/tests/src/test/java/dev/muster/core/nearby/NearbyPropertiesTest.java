@@ -30,6 +30,7 @@ import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -130,6 +131,7 @@ class NearbyPropertiesTest {
     }
 
     @Test
+    @Tag("heavy")
     void nearestHundredOfFiveThousandFriendsStayRightAsTheyComeAndGo() {
         start(1);
         List<String> friends = IntStream.range(0, 5_000).mapToObj(i -> "f" + i).toList();

@@ -57,6 +57,7 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -380,6 +381,7 @@ class AttachingTest {
     }
 
     @Test
+    @Tag("heavy")
     void screensCostTheSameWithAMillionUsersAsWithAThousand() {
         LocalRedis redis = deployment.own(LocalRedis.single());
         deployment.on(redis.uri()).startNode("gone").close();

@@ -118,6 +118,7 @@ class CassandraSetUpTest {
     }
 
     @Test
+    @Tag("heavy")
     void historyAndTheTimelineAreReadAndErasedPastTheTombstoneLimit() {
         TestDeployment.Host node = deployment.set("nearby.history", "30d").start("one");
         CqlSession admin = cassandra.session(deployment);

@@ -12,6 +12,7 @@ import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -114,6 +115,7 @@ class TimelineTest {
     }
 
     @Test
+    @Tag("heavy")
     void ratesAddUpTheNodesAndCoarsenWithTheRange() {
         Client flapping = world.connect(one, "u", "phone");
         world.connect(two, "v", "phone");

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +64,7 @@ class LeaseLifecycleTest {
     }
 
     @Test
+    @Tag("heavy")
     void pongsAloneKeepADeviceOnlineAtOneRevision() {
         world.connect(one, "u", "tab");
         JsonNode before = world.presence(two, "u");

@@ -26,6 +26,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What is recorded of each way in which a session can end, on simulated nodes. */
@@ -126,6 +127,7 @@ class SessionHistoryTest {
     }
 
     @Test
+    @Tag("heavy")
     void sessionOutlastsAnOutageOfTheDurableStoreAndThenExpires() {
         Client phone = connect(one, "phone");
         Instant during = now();

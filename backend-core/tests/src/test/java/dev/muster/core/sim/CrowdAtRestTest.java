@@ -39,6 +39,7 @@ class CrowdAtRestTest {
     }
 
     @Test
+    @Tag("heavy")
     void crowdArrivesNoFasterThanSlowNodesCanWelcomeIt() {
         Crowd crowd = crowdOf(Population.of(2_000, 1), new RandomWalks(2_000));
         world.setServiceTime(ofMillis(3));

@@ -9,8 +9,10 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("heavy")
 class LabTest {
     @Test
     void labRunsSixServersAndTwoNodesUnderLoadAndLeavesNothingBehind() {

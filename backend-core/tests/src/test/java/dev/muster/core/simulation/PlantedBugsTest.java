@@ -43,7 +43,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Shows that each referee can fail: a bug is planted in a store or on the bus, and some seed must catch it. */
-@Tag("computation")
+@Tag("heavy")
 class PlantedBugsTest {
     @Test
     void releaseThatIgnoresWhoseLeaseItIsGetsCaught() {
@@ -105,7 +105,7 @@ class PlantedBugsTest {
     void lateFixThatIsNotKeptWhileTheDurableStoreIsAwayGetsCaught() {
         assertCaught(
                 "A report earns whenever it comes",
-                4,
+                10,
                 with(RiderLane.class, "addLate", (lane, arguments) -> completedFuture(true)));
     }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
@@ -117,6 +118,7 @@ class AbuseTest {
     }
 
     @Test
+    @Tag("heavy")
     void readersThatStopShareOneBudget() throws IOException {
         String echoed = RawSocket.heartbeatOf(NEARLY_A_FRAME);
         for (int i = 0; i < SOCKETS / 5; i++) {
