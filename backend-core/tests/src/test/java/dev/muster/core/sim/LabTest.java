@@ -12,9 +12,9 @@ import java.util.Set;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-@Tag("heavy")
 class LabTest {
     @Test
+    @Tag("heavy")
     void labRunsSixServersAndTwoNodesUnderLoadAndLeavesNothingBehind() {
         Prerequisites.redis();
         Set<ProcessHandle> before = ProcessHandle.current().children().collect(toSet());
